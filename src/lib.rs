@@ -1,0 +1,1 @@
+//! Measures a speaking voice and places it on self-organizing maps.
