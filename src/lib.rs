@@ -1,1 +1,2 @@
 //! Measures a speaking voice and places it on self-organizing maps.
+pub mod formats;

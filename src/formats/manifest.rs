@@ -1,0 +1,66 @@
+//! A manifest: a CSV file that lists recordings, with what is known about each.
+
+use std::path::{Path, PathBuf};
+
+use super::delimited::Sheet;
+use super::{Cause, Error};
+
+/// One row of a manifest. An empty cell, like a missing column, is `None`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The recording, resolved against the manifest's folder.
+    pub path: PathBuf,
+    /// The path as the manifest has it.
+    pub written_path: String,
+    pub speaker: Option<String>,
+    pub label: Option<String>,
+    /// How much the recording counts in training; never negative.
+    pub weight: Option<f32>,
+    pub corpus: Option<String>,
+    /// The row's line in the manifest, counted from 1.
+    pub line: usize,
+}
+
+/// Reads a manifest's rows, in order. Only the `path` column is required, and unknown columns are ignored.
+pub fn read(path: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
+    let path = path.as_ref();
+    let sheet = Sheet::read(path, |cells| cells.iter().any(|cell| cell.eq_ignore_ascii_case("path")))?;
+    sheet
+        .ok_or_else(|| Cause::Malformed("a manifest needs a header with a column called \"path\"".into()))
+        .and_then(|sheet| entries(&sheet, path.parent().unwrap_or(path)))
+        .map_err(|cause| Error::new(path, cause))
+}
+
+fn entries(sheet: &Sheet, folder: &Path) -> Result<Vec<Entry>, Cause> {
+    if sheet.rows.is_empty() {
+        return Err(Cause::Malformed("the manifest lists no recordings".into()));
+    }
+    let [path, speaker, label, weight, corpus] =
+        ["path", "speaker", "label", "weight", "corpus"].map(|name| sheet.column(name));
+    let (path, speaker, label, weight, corpus) = (path?, speaker?, label?, weight?, corpus?);
+    let entries = sheet.rows.iter().map(|row| {
+        let text =
+            |column: Option<usize>| column.map(|column| row.cells[column].clone()).filter(|cell| !cell.is_empty());
+        let written_path = text(path).ok_or_else(|| row.problem("the path is empty"))?;
+        let weight = weight.map_or(Ok(None), |column| sheet.number(row, column))?.map(|weight| weight as f32);
+        if weight.is_some_and(|weight| weight < 0.0 || weight.is_infinite()) {
+            return Err(row.problem("the weight is negative or too large"));
+        }
+        Ok(Entry {
+            path: resolve(folder, &written_path),
+            written_path,
+            speaker: text(speaker),
+            label: text(label),
+            weight,
+            corpus: text(corpus),
+            line: row.line,
+        })
+    });
+    entries.collect()
+}
+
+/// A backslash separates folders, as on Windows, unless a file really has it in its name.
+fn resolve(folder: &Path, written: &str) -> PathBuf {
+    let literal = folder.join(written);
+    if written.contains('\\') && !literal.exists() { folder.join(written.replace('\\', "/")) } else { literal }
+}

@@ -1,0 +1,11 @@
+//! Reads and writes files. No other module knows a file's bytes.
+
+mod atomic;
+pub mod audio;
+pub mod delimited;
+mod error;
+pub mod manifest;
+pub mod textgrid;
+
+pub use atomic::write_atomically;
+pub use error::{Cause, Error};
