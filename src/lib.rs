@@ -1,2 +1,5 @@
 //! Measures a speaking voice and places it on self-organizing maps.
+
 pub mod formats;
+pub mod signal;
+mod simd;

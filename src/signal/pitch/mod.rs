@@ -1,0 +1,3 @@
+mod band;
+mod evidence;
+pub use evidence::PitchEvidence;
