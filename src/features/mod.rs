@@ -1,0 +1,3 @@
+//! What maps are fed.
+
+pub mod neural;
