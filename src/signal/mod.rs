@@ -6,6 +6,7 @@ mod network;
 pub mod pitch;
 mod resampler;
 pub mod spectrum;
+pub mod voice_quality;
 
 pub use resampler::Resampler;
 

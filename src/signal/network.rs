@@ -177,7 +177,10 @@ impl FrequencyBins {
         let near = top.saturating_sub(reach)..(top + reach + 1).min(self.count);
         let mass: f32 = weights[near.clone()].iter().sum();
         let centre = near.map(|bin| bin as f32 * weights[bin]).sum::<f32>() / mass;
-        (self.lowest_hz * (centre * self.step()).exp(), mass / crate::simd::dot(&weights[..logits.len()], &[1.0; OUTPUTS]))
+        (
+            self.lowest_hz * (centre * self.step()).exp(),
+            mass / crate::simd::dot(&weights[..logits.len()], &[1.0; OUTPUTS]),
+        )
     }
 }
 
@@ -190,7 +193,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut values = |count: usize| (0..count).map(|_| random.i8(..) as f32 / 64.0).collect::<Vec<_>>();
         let (weights, bias, input) = (values(128 * 10), values(128), values(10));
-        let bytes: Vec<u8> = weights.iter().flat_map(|weight| ((weight.to_bits() >> 16) as u16).to_le_bytes()).collect();
+        let bytes: Vec<u8> =
+            weights.iter().flat_map(|weight| ((weight.to_bits() >> 16) as u16).to_le_bytes()).collect();
         let mut output = [0.0; 128];
         Layer::new(&bytes, bias.clone()).apply(&input, &mut output);
         for (unit, row) in weights.chunks(10).enumerate() {

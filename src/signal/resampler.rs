@@ -119,7 +119,9 @@ mod tests {
     use super::*;
 
     fn tone(hz: f64, rate_hz: u32) -> Vec<f32> {
-        (0..rate_hz / 4).map(|n| (std::f64::consts::TAU * hz * f64::from(n) / f64::from(rate_hz)).sin() as f32).collect()
+        (0..rate_hz / 4)
+            .map(|n| (std::f64::consts::TAU * hz * f64::from(n) / f64::from(rate_hz)).sin() as f32)
+            .collect()
     }
 
     fn resampled(samples: &[f32], from_hz: u32, block: usize) -> Vec<f32> {
