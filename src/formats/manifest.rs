@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::delimited::Sheet;
 use super::{Cause, Error};
 
@@ -41,6 +43,8 @@ fn entries(sheet: &Sheet, folder: &Path) -> Result<Vec<Entry>, Cause> {
     let entries = sheet.rows.iter().map(|row| {
         let text =
             |column: Option<usize>| column.map(|column| row.cells[column].clone()).filter(|cell| !cell.is_empty());
+        // An accent can be typed in two ways, which must not make two speakers of one.
+        let name = |column| text(column).map(|cell| cell.nfc().collect());
         let written_path = text(path).ok_or_else(|| row.problem("the path is empty"))?;
         let weight = weight.map_or(Ok(None), |column| sheet.number(row, column))?.map(|weight| weight as f32);
         if weight.is_some_and(|weight| weight < 0.0 || weight.is_infinite()) {
@@ -49,10 +53,10 @@ fn entries(sheet: &Sheet, folder: &Path) -> Result<Vec<Entry>, Cause> {
         Ok(Entry {
             path: resolve(folder, &written_path),
             written_path,
-            speaker: text(speaker),
-            label: text(label),
+            speaker: name(speaker),
+            label: name(label),
             weight,
-            corpus: text(corpus),
+            corpus: name(corpus),
             line: row.line,
         })
     });

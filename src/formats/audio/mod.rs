@@ -5,21 +5,22 @@ mod packets;
 mod wav;
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Cause, Error};
 
-/// Formats that are known by their first bytes only so that they can be refused by name.
-const FOREIGN_FORMATS: [(&[u8], &str); 8] = [
-    (b"#!AMR", "AMR"),
-    (b"\x30\x26\xb2\x75", "Windows Media (WMA)"),
-    (b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
-    (b"caff", "Core Audio (CAF)"),
-    (b".snd", "Sun AU"),
-    (b"NIST_1A", "NIST SPHERE"),
-    (b"wvpk", "WavPack"),
-    (b"riff\x2e\x91", "Wave64"),
+/// Formats that are known by a mark at a fixed offset, only so that they can be refused by name.
+const FOREIGN_FORMATS: [(usize, &[u8], &str); 9] = [
+    (28, b"Speex", "Speex"),
+    (0, b"#!AMR", "AMR"),
+    (0, b"\x30\x26\xb2\x75", "Windows Media (WMA)"),
+    (0, b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
+    (0, b"caff", "Core Audio (CAF)"),
+    (0, b".snd", "Sun AU"),
+    (0, b"NIST_1A", "NIST SPHERE"),
+    (0, b"wvpk", "WavPack"),
+    (0, b"riff\x2e\x91", "Wave64"),
 ];
 
 /// A whole recording, in mono.
@@ -136,22 +137,20 @@ impl Block {
 }
 
 fn open_source(path: &Path) -> Result<Box<dyn Source>, Cause> {
-    let mut file = File::open(path)?;
-    let mut start = Vec::with_capacity(12);
-    (&file).take(12).read_to_end(&mut start)?;
+    let file = File::open(path)?;
+    let mut start = Vec::new();
+    (&file).take(64).read_to_end(&mut start)?;
     if start.is_empty() {
         return Err(Cause::Malformed("the file is empty".into()));
     }
-    if let Some((_, name)) = FOREIGN_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
+    let has = |offset: usize, mark: &[u8]| start.get(offset..).is_some_and(|rest| rest.starts_with(mark));
+    if let Some((.., name)) = FOREIGN_FORMATS.iter().find(|(offset, mark, _)| has(*offset, mark)) {
         return Err(unsupported_format(name));
     }
-    let layout = if start.ends_with(b"WAVE") { wav::Layout::read(&file, start.starts_with(b"RIFX"))? } else { None };
+    let layout = if has(8, b"WAVE") { wav::Layout::read(&file, has(0, b"RIFX"))? } else { None };
     let source: Box<dyn Source> = match layout {
         Some(layout) => Box::new(wav::Reader::new(file, layout)?),
-        None => {
-            file.rewind()?;
-            Box::new(packets::Reader::new(file)?)
-        }
+        None => Box::new(packets::Reader::new(file)?),
     };
     if source.rate_hz() == 0 {
         return Err(Cause::Malformed("the file is damaged: it gives no sample rate".into()));

@@ -1,23 +1,27 @@
-//! FLAC, Ogg Vorbis, MP3, M4A, AIFF and compressed WAV, decoded packet by packet by Symphonia.
+//! FLAC, Ogg Vorbis, MP3, M4A, AIFF and ADPCM WAV, decoded packet by packet by Symphonia.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Seek};
 
 use symphonia::core::codecs::audio::{AudioDecoder, well_known as codecs};
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType, probe::Hint, well_known as containers};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::{Block, Cause, Source, cut_short_warning, unsupported_format};
 
-/// Encoders pad and trim by up to a few packets, so a smaller shortfall does not show that a file was cut.
-const LENGTH_TOLERANCE_FRAMES: u64 = 4096;
+/// A header's length can be off by the encoder's padding, which is up to a packet.
+const LENGTH_TOLERANCE_FRAMES: u64 = 1152;
 
 pub(super) struct Reader {
     container: Box<dyn FormatReader>,
     track: Track,
+    /// Decoded on opening, to show that the file can be read.
+    first_block: Option<Block>,
     frames_read: u64,
     damaged_frames: u64,
+    /// The length of the latest packet if it was damaged. If nothing follows, that is where the file was cut.
+    gap_frames: usize,
     ending: Option<Ending>,
 }
 
@@ -47,7 +51,6 @@ impl Track {
                     codecs::CODEC_ID_OPUS => "Opus",
                     codecs::CODEC_ID_AAC => "high-efficiency or surround AAC",
                     codecs::CODEC_ID_AC3 | codecs::CODEC_ID_EAC3 => "Dolby Digital",
-                    codecs::CODEC_ID_MP1 | codecs::CODEC_ID_MP2 => "MPEG layer 1 or 2",
                     _ => "an uncommon kind of compressed",
                 }),
                 (error, _) => explain(error),
@@ -59,20 +62,40 @@ impl Track {
             id: track.id,
             rate_hz: decoder.codec_params().sample_rate.unwrap_or(0),
             decoder,
-            frames: track.num_frames,
+            frames: track.num_frames.filter(|&frames| frames > 0),
             length_is_exact: !bare || track.delay.is_some(),
         })
     }
 }
 
 impl Reader {
-    pub fn new(file: File) -> Result<Self, Cause> {
-        let stream = MediaSourceStream::new(Box::new(file), Default::default());
+    pub fn new(mut file: File) -> Result<Self, Cause> {
+        // Symphonia checks AIFF and M4A files against their length, unless it is not allowed to seek.
+        file.rewind()?;
+        Self::start(Box::new(file.try_clone()?)).or_else(|cause| {
+            file.rewind()?;
+            Self::start(Box::new(ReadOnlySource::new(file))).map_err(|_| cause)
+        })
+    }
+
+    fn start(source: Box<dyn MediaSource>) -> Result<Self, Cause> {
+        let stream = MediaSourceStream::new(source, Default::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(explain)?;
         let track = Track::find(container.as_ref())?;
-        Ok(Self { container, track, frames_read: 0, damaged_frames: 0, ending: None })
+        let mut reader = Self {
+            container,
+            track,
+            first_block: None,
+            frames_read: 0,
+            damaged_frames: 0,
+            gap_frames: 0,
+            ending: None,
+        };
+        let mut block = Block::default();
+        reader.first_block = reader.read(&mut block)?.then_some(block);
+        Ok(reader)
     }
 
     /// Decodes the next packet into `block`, which stays empty if the packet holds no samples for us.
@@ -82,7 +105,7 @@ impl Reader {
             Ok(Some(_)) => return Ok(()),
             Ok(None) => {
                 let promised = self.track.frames.filter(|_| self.track.length_is_exact).unwrap_or(0);
-                let whole = self.frames_read + LENGTH_TOLERANCE_FRAMES >= promised;
+                let whole = self.gap_frames == 0 && self.frames_read + LENGTH_TOLERANCE_FRAMES >= promised;
                 return self.end(if whole { Ending::Complete } else { Ending::CutShort });
             }
             // Ogg files can be joined end to end.
@@ -93,6 +116,7 @@ impl Reader {
             Err(SymphoniaError::IoError(error)) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
             Err(_) => return self.end(Ending::CutShort),
         };
+        let gap_frames = std::mem::take(&mut self.gap_frames);
         match self.track.decoder.decode(&packet) {
             Ok(audio) if audio.spec().rate() != self.track.rate_hz => {
                 return Err(Cause::Unsupported("the sample rate changes within the file; convert it to WAV".into()));
@@ -100,18 +124,17 @@ impl Reader {
             Ok(audio) => {
                 audio.copy_to_vec_interleaved(&mut block.samples);
                 block.channels = audio.num_planes();
-                self.frames_read += audio.frames() as u64;
             }
-            // Silence in place of a damaged packet keeps what follows at its right time.
-            Err(SymphoniaError::DecodeError(_) | SymphoniaError::IoError(_)) => {
-                let frames = packet.dur.get().clamp(1, u64::from(u16::MAX));
-                block.samples.resize(frames as usize, 0.0);
+            // Damage can also look like a feature that the decoder lacks.
+            Err(_) => {
+                self.gap_frames = packet.dur.get().clamp(1, u64::from(u16::MAX)) as usize;
                 block.channels = 1;
-                self.frames_read += frames;
-                self.damaged_frames += frames;
             }
-            Err(error) => return Err(explain(error)),
         }
+        // Silence in place of a damaged packet keeps what follows at its right time.
+        block.samples.splice(..0, std::iter::repeat_n(0.0, gap_frames * block.channels));
+        self.damaged_frames += gap_frames as u64;
+        self.frames_read += (block.samples.len() / block.channels.max(1)) as u64;
         Ok(())
     }
 
@@ -135,6 +158,9 @@ impl Source for Reader {
 
     fn read(&mut self, block: &mut Block) -> Result<bool, Cause> {
         block.samples.clear();
+        if let Some(first) = self.first_block.take() {
+            *block = first;
+        }
         while block.samples.is_empty() && self.ending.is_none() {
             self.decode_next(block)?;
         }

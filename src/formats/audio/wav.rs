@@ -1,4 +1,4 @@
-//! Uncompressed WAV, with its big-endian (RIFX) and 64-bit (RF64) forms.
+//! Uncompressed and G.711 WAV, with its big-endian (RIFX) and 64-bit (RF64) forms.
 //!
 //! Symphonia reads neither form, nor odd sample widths, nor a file whose recorder died before writing its length.
 
@@ -12,11 +12,19 @@ const BLOCK_BYTES: usize = 1 << 15;
 const PLACEHOLDER_BYTES: [u64; 6] = [0, 0x7fff_0000, 0x7fff_f000, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
 
 #[derive(Clone, Copy)]
+enum Codec {
+    Integer,
+    Float,
+    ALaw,
+    MuLaw,
+}
+
+#[derive(Clone, Copy)]
 struct Encoding {
     rate_hz: u32,
     channels: usize,
     sample_bytes: usize,
-    float: bool,
+    codec: Codec,
     big_endian: bool,
 }
 
@@ -34,7 +42,7 @@ impl Layout {
         let file_bytes = file.metadata()?.len();
         let mut reader = BufReader::with_capacity(512, file);
         let (mut encoding, mut long_data_bytes) = (None, None);
-        let mut start = 12;
+        let mut start = reader.seek(SeekFrom::Start(12))?;
         let stated_bytes = loop {
             let (name, bytes) = chunk_header(&mut reader, big_endian)?;
             start += 8;
@@ -100,11 +108,13 @@ impl Encoding {
     fn parse(chunk: &[u8; 26], big_endian: bool) -> Result<Option<Self>, Cause> {
         const EXTENSIBLE: u64 = 0xfffe;
         let field = |start: usize, bytes: usize| number(&chunk[start..start + bytes], big_endian);
-        let float = match if field(0, 2) == EXTENSIBLE { field(24, 2) } else { field(0, 2) } {
-            1 => false,
-            3 => true,
-            // Microsoft ADPCM, A-law, µ-law and IMA ADPCM.
-            2 | 6 | 7 | 0x11 => return Ok(None),
+        let codec = match if field(0, 2) == EXTENSIBLE { field(24, 2) } else { field(0, 2) } {
+            1 => Codec::Integer,
+            3 => Codec::Float,
+            6 => Codec::ALaw,
+            7 => Codec::MuLaw,
+            // Microsoft's and the IMA's ADPCM.
+            2 | 0x11 => return Ok(None),
             0x31 => return Err(unsupported_format("GSM-compressed WAV")),
             0x55 => return Err(unsupported_format("MP3-compressed WAV")),
             codec => return Err(unsupported_format(&format!("compressed WAV (codec {codec:#06x})"))),
@@ -114,10 +124,13 @@ impl Encoding {
             return Err(damaged("has no channels"));
         }
         let sample_bytes = bits.div_ceil(8).max(frame_bytes / channels);
-        if !matches!((float, sample_bytes), (false, 1..=4) | (true, 4 | 8)) {
+        if !matches!(
+            (codec, sample_bytes),
+            (Codec::Integer, 1..=4) | (Codec::Float, 4 | 8) | (Codec::ALaw | Codec::MuLaw, 1)
+        ) {
             return Err(unsupported_format(&format!("{}-bit WAV", 8 * sample_bytes)));
         }
-        Ok(Some(Self { rate_hz: field(4, 4) as u32, channels, sample_bytes, float, big_endian }))
+        Ok(Some(Self { rate_hz: field(4, 4) as u32, channels, sample_bytes, codec, big_endian }))
     }
 
     fn frame_bytes(self) -> usize {
@@ -134,15 +147,30 @@ impl Encoding {
         }
         let integer = |bytes| i32::from_le_bytes(bytes) as f32 / 2_147_483_648.0;
         samples.clear();
-        match (self.float, self.sample_bytes) {
-            (true, 4) => convert(bytes, samples, f32::from_le_bytes),
-            (true, _) => convert(bytes, samples, |bytes| f64::from_le_bytes(bytes) as f32),
-            (false, 1) => convert(bytes, samples, |[byte]| f32::from(byte) / 128.0 - 1.0),
-            (false, 2) => convert(bytes, samples, |bytes| f32::from(i16::from_le_bytes(bytes)) / 32_768.0),
-            (false, 3) => convert(bytes, samples, |[low, middle, high]| integer([0, low, middle, high])),
-            (false, _) => convert(bytes, samples, integer),
+        match (self.codec, self.sample_bytes) {
+            (Codec::ALaw, _) => convert(bytes, samples, a_law),
+            (Codec::MuLaw, _) => convert(bytes, samples, mu_law),
+            (Codec::Float, 4) => convert(bytes, samples, f32::from_le_bytes),
+            (Codec::Float, _) => convert(bytes, samples, |bytes| f64::from_le_bytes(bytes) as f32),
+            (Codec::Integer, 1) => convert(bytes, samples, |[byte]| f32::from(byte) / 128.0 - 1.0),
+            (Codec::Integer, 2) => convert(bytes, samples, |bytes| f32::from(i16::from_le_bytes(bytes)) / 32_768.0),
+            (Codec::Integer, 3) => convert(bytes, samples, |[low, middle, high]| integer([0, low, middle, high])),
+            (Codec::Integer, _) => convert(bytes, samples, integer),
         }
     }
+}
+
+/// G.711 stores a sign, a three-bit exponent and a four-bit fraction. A-law inverts every other bit.
+fn a_law([byte]: [u8; 1]) -> f32 {
+    let (exponent, fraction) = ((byte ^ 0x55) >> 4 & 7, u16::from((byte ^ 0x55) & 15));
+    let magnitude = if exponent == 0 { 2 * fraction + 1 } else { (2 * fraction + 33) << (exponent - 1) };
+    f32::from(magnitude) / if byte < 0x80 { -4096.0 } else { 4096.0 }
+}
+
+/// µ-law inverts every bit.
+fn mu_law([byte]: [u8; 1]) -> f32 {
+    let (exponent, fraction) = (!byte >> 4 & 7, u16::from(!byte & 15));
+    f32::from(((2 * fraction + 33) << exponent) - 33) / if byte < 0x80 { -8192.0 } else { 8192.0 }
 }
 
 pub(super) struct Reader {

@@ -1,0 +1,211 @@
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use voicemap::formats::audio::{self, AudioFile};
+
+use crate::saved;
+
+const RATE_HZ: u32 = 8_000;
+/// Where `wav` puts the length of the samples.
+const DATA_LENGTH: std::ops::Range<usize> = 40..44;
+const ENCODED: [&str; 6] = ["flac", "ogg", "mp3", "m4a", "aiff", "wav"];
+
+/// What the files in `tones/` were encoded from.
+fn tone() -> Vec<f32> {
+    (0..3 * RATE_HZ).map(|index| 0.5 * (TAU * (440 * index % RATE_HZ) as f32 / RATE_HZ as f32).sin()).collect()
+}
+
+fn encoded_tone(extension: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/files/tones/tone.{extension}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn wav(codec: u16, bits: u16, channels: u16, data: &[u8]) -> Vec<u8> {
+    let (frame_bytes, data_bytes) = (channels * bits.div_ceil(8), data.len() as u32);
+    let parts: [&[u8]; 12] = [
+        b"RIFF",
+        &(36 + data_bytes).to_le_bytes(),
+        b"WAVEfmt \x10\0\0\0",
+        &codec.to_le_bytes(),
+        &channels.to_le_bytes(),
+        &RATE_HZ.to_le_bytes(),
+        &(RATE_HZ * u32::from(frame_bytes)).to_le_bytes(),
+        &frame_bytes.to_le_bytes(),
+        &bits.to_le_bytes(),
+        b"data",
+        &data_bytes.to_le_bytes(),
+        data,
+    ];
+    parts.concat()
+}
+
+fn float_wav(channels: &[&[f32]]) -> Vec<u8> {
+    let samples = (0..channels[0].len()).flat_map(|frame| channels.iter().map(move |channel| channel[frame]));
+    wav(3, 32, channels.len() as u16, &samples.flat_map(f32::to_le_bytes).collect::<Vec<_>>())
+}
+
+/// The samples and the warning, or the error. The name is misleading on purpose.
+fn read(bytes: &[u8]) -> Result<(Vec<f32>, Option<String>), String> {
+    let (_folder, path) = saved("nahrávka 1.MP3", bytes);
+    let mut file = AudioFile::open(path).map_err(|error| error.to_string())?;
+    let mut samples = Vec::new();
+    while let Some(block) = file.next_block().map_err(|error| error.to_string())? {
+        samples.extend_from_slice(block);
+    }
+    Ok((samples, file.warning()))
+}
+
+#[test]
+fn every_sample_type_has_the_same_scale() {
+    let doubles = [0.5_f64.to_le_bytes(), (-1.0_f64).to_le_bytes()].concat();
+    let cases: [(u16, u16, &[u8]); 6] = [
+        (1, 8, &[0xc0, 0]),
+        (1, 12, &[0, 0x40, 0, 0x80]),
+        (1, 16, &[0, 0x40, 0, 0x80]),
+        (1, 24, &[0, 0, 0x40, 0, 0, 0x80]),
+        (1, 32, &[0, 0, 0, 0x40, 0, 0, 0, 0x80]),
+        (3, 64, &doubles),
+    ];
+    for (codec, bits, data) in cases {
+        assert_eq!(read(&wav(codec, bits, 1, data)), Ok((vec![0.5, -1.0], None)), "{bits} bits");
+    }
+}
+
+#[test]
+fn telephone_codecs_give_the_values_in_their_standard() {
+    assert_eq!(read(&wav(6, 8, 1, &[0xd5, 0x2a])), Ok((vec![1.0 / 4096.0, -4032.0 / 4096.0], None)));
+    assert_eq!(read(&wav(7, 8, 1, &[0xfe, 0x00])), Ok((vec![2.0 / 8192.0, -8031.0 / 8192.0], None)));
+}
+
+#[test]
+fn every_format_gives_the_tone_whatever_the_file_is_called() {
+    for extension in ENCODED {
+        let (samples, warning) = read(&encoded_tone(extension)).unwrap();
+        assert_eq!(warning, None, "{extension}");
+        assert!((24_000..26_100).contains(&samples.len()), "{extension}: {} samples", samples.len());
+        let (middle, tone) = (&samples[8_000..16_000], tone());
+        let likeness = |delay: usize| middle.iter().zip(&tone[delay..]).map(|(a, b)| a * b).sum::<f32>() / 1000.0;
+        let best = (0..200).map(likeness).fold(0.0, f32::max);
+        assert!((best - 1.0).abs() < 0.06, "{extension}: {best}");
+    }
+}
+
+#[test]
+fn a_voice_on_any_channel_or_in_opposite_polarity_is_the_mono_voice() {
+    let voice = [vec![0.0; 20_000], tone()].concat();
+    let inverted: Vec<f32> = voice.iter().map(|sample| -sample).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    let idle: Vec<f32> = voice.iter().map(|_| 0.6 + 0.001 * random.f32()).collect();
+    let layouts: [&[&[f32]]; 5] =
+        [&[&voice, &voice], &[&voice, &idle], &[&idle, &voice], &[&voice, &inverted], &[&idle, &idle, &voice, &idle]];
+    for (index, channels) in layouts.into_iter().enumerate() {
+        assert!(read(&float_wav(channels)) == Ok((voice.clone(), None)), "layout {index}");
+    }
+}
+
+#[test]
+fn a_second_speaker_on_another_channel_is_not_dropped_in_silence() {
+    let [first, second] = [[tone(), vec![0.0; 24_000]].concat(), [vec![0.0; 24_000], tone()].concat()];
+    let (_, warning) = read(&float_wav(&[&first, &second])).unwrap();
+    assert!(warning.unwrap().contains("channel 2 holds a different sound"));
+}
+
+#[test]
+fn a_wav_whose_length_was_not_written_or_is_stale_gives_all_its_samples() {
+    let samples = [vec![0.0; 100], tone()].concat();
+    for stated_bytes in [0_u32, 4_000, 0x7fff_ffff, u32::MAX] {
+        let mut bytes = float_wav(&[&samples]);
+        bytes[4..8].fill(0);
+        bytes[DATA_LENGTH].copy_from_slice(&stated_bytes.to_le_bytes());
+        assert!(read(&bytes) == Ok((samples.clone(), None)), "{stated_bytes}");
+    }
+}
+
+#[test]
+fn tags_after_the_samples_are_not_read_as_sound() {
+    for tag in [&b"LIST\x04\0\0\0INFO"[..], b"\0cue \x04\0\0\0\0\0\0\0", b"TAGa title and so on"] {
+        assert_eq!(read(&[&wav(1, 8, 1, &[0xc0]), tag].concat()), Ok((vec![0.5], None)));
+    }
+}
+
+#[test]
+fn a_truncated_file_gives_what_is_there_and_says_so() {
+    for (index, bytes) in ENCODED.map(encoded_tone).into_iter().chain([float_wav(&[&tone()])]).enumerate() {
+        let (whole, _) = read(&bytes).unwrap();
+        let (part, warning) = read(&bytes[..bytes.len() * 9 / 10]).unwrap();
+        assert!(part.len() > whole.len() / 2 && whole.starts_with(&part), "file {index}: {} samples", part.len());
+        assert!(warning.is_some_and(|warning| warning.contains("cut short")), "file {index}");
+    }
+}
+
+#[test]
+fn a_damaged_packet_becomes_silence_of_its_length_with_a_warning() {
+    let mut bytes = encoded_tone("m4a");
+    let (whole, _) = read(&bytes).unwrap();
+    bytes[4_000..4_500].fill(0x55);
+    let (samples, warning) = read(&bytes).unwrap();
+    assert_eq!(samples.len(), whole.len());
+    assert!(warning.unwrap().contains("damaged"));
+}
+
+#[test]
+fn samples_that_are_not_numbers_become_silence_with_a_warning() {
+    let (samples, warning) = read(&float_wav(&[&[0.5, f32::NAN, f32::INFINITY, 2.0]])).unwrap();
+    assert_eq!(samples, [0.5, 0.0, 0.0, 2.0]);
+    assert!(warning.unwrap().starts_with("2 samples"));
+}
+
+#[test]
+fn what_cannot_be_read_is_named_with_the_cause() {
+    let cases: [(&[u8], &str); 7] = [
+        (b"", "the file is empty"),
+        (b"path,label\na.wav,anger\n", "not a WAV, FLAC"),
+        (b"#!AMR\n", "AMR audio"),
+        (&encoded_tone("opus"), "Opus audio"),
+        (&wav(0x31, 0, 1, &[]), "GSM"),
+        (&wav(1, 16, 0, &[]), "no channels"),
+        (&wav(1, 16, 1, &[])[..30], "ends too early"),
+    ];
+    for (bytes, cause) in cases {
+        let message = read(bytes).unwrap_err();
+        assert!(message.contains("nahrávka 1.MP3: ") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn damaged_files_give_finite_samples_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for clean in ENCODED.map(encoded_tone).into_iter().chain([float_wav(&[&tone(), &tone()])]) {
+        for _ in 0..100 {
+            let mut bytes = clean.clone();
+            for reach in [64, 1_000, clean.len()] {
+                bytes[random.usize(..reach)] = random.u8(..);
+            }
+            match read(&bytes) {
+                Ok((samples, _)) => assert!(samples.iter().all(|sample| sample.is_finite())),
+                Err(message) => assert!(message.contains("nahrávka 1.MP3: ")),
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs VOICEMAP_DATA"]
+fn other_programs_files_have_the_rate_and_length_that_libsndfile_finds() {
+    let data = std::env::var("VOICEMAP_DATA").unwrap();
+    let mut list = csv::Reader::from_path(Path::new(&data).join("formats.csv")).unwrap();
+    for row in list.deserialize() {
+        let (name, _, rate_hz, _, frames): (String, String, Option<u32>, Option<u32>, Option<usize>) = row.unwrap();
+        let path = Path::new(&data).join(&name);
+        if name.ends_with(".opus") {
+            assert!(audio::read(path).unwrap_err().to_string().contains("Opus audio"));
+            continue;
+        }
+        let sound = audio::read(&path).unwrap();
+        assert_eq!(read(&std::fs::read(path).unwrap()).unwrap().1, None, "{name}");
+        assert!(!sound.samples.is_empty() && rate_hz.is_none_or(|rate_hz| rate_hz == sound.rate_hz), "{name}");
+        // For this MP3, libsndfile only estimates.
+        if let Some(frames) = frames.filter(|_| !name.ends_with(".mp3")) {
+            assert_eq!(sound.samples.len(), frames, "{name}");
+        }
+    }
+}
