@@ -45,8 +45,10 @@ impl Default for Correlator {
 impl Correlator {
     /// The highest peak among `lags`, which may be negative. `None` if there is none, or the samples run out.
     pub fn best_match(&mut self, samples: &[f32], window: Range<usize>, lags: RangeInclusive<isize>) -> Option<Match> {
-        let margin = SINC_REACH as isize;
-        self.correlate(samples, window, lags.start() - margin..lags.end() + margin + 1)?;
+        let first = lags.start() - SINC_REACH as isize;
+        // Whole vectors of lags are much quicker than a remainder.
+        let count = (lags.clone().count() + 2 * SINC_REACH).next_multiple_of(16);
+        self.correlate(samples, window, first..first + count as isize)?;
         let peaks = || {
             let around = self.strengths.array_windows::<SINC_TAPS>().zip(lags.clone());
             around

@@ -16,6 +16,8 @@ mod harmonicity;
 mod perturbation;
 mod pulses;
 mod sustained;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 
@@ -24,8 +26,9 @@ use cepstral_peak::CepstralPeak;
 use correlation::Correlator;
 
 const RATE_HZ: f32 = ANALYSIS_RATE_HZ as f32;
-/// Both means are over long, overlapping or slowly changing frames, so running speech needs only every third.
-const SPEECH_HOP_SAMPLES: usize = 3 * HOP_SAMPLES;
+/// In running speech the words move both means by more than sparse frames do, so time is saved there.
+const SPEECH_CPPS_HOP_SAMPLES: usize = 5 * HOP_SAMPLES;
+const SPEECH_HNR_HOP_SAMPLES: usize = 3 * HOP_SAMPLES;
 
 /// An utterance's voice quality. What could not be measured is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -62,11 +65,12 @@ impl VoiceQualityMeter {
         let f0_hz = &f0_hz[..f0_hz.len().min(samples.len().div_ceil(HOP_SAMPLES))];
         let median_f0_hz = median(&mut f0_hz.iter().flatten().copied().collect::<Vec<_>>());
         let sustained = median_f0_hz.is_some_and(|median_hz| sustained::is_sustained(samples, f0_hz, median_hz));
-        let hop_samples = if sustained { HOP_SAMPLES } else { SPEECH_HOP_SAMPLES };
+        let [cpps_hop, hnr_hop] =
+            if sustained { [HOP_SAMPLES; 2] } else { [SPEECH_CPPS_HOP_SAMPLES, SPEECH_HNR_HOP_SAMPLES] };
         let pulses = if sustained { pulses::find(samples, f0_hz, &mut self.correlator) } else { Vec::new() };
         VoiceQuality {
-            cpps_db: self.cepstral_peak.mean_prominence_db(samples, hop_samples, median_f0_hz),
-            hnr_db: harmonicity::mean_db(samples, hop_samples, median_f0_hz, &mut self.correlator),
+            cpps_db: self.cepstral_peak.mean_prominence_db(samples, cpps_hop, median_f0_hz),
+            hnr_db: harmonicity::mean_db(samples, hnr_hop, median_f0_hz, &mut self.correlator),
             jitter_percent: perturbation::jitter_percent(&pulses),
             shimmer_percent: perturbation::shimmer_percent(samples, &pulses),
         }

@@ -20,9 +20,12 @@ pub(super) fn is_sustained(samples: &[f32], f0_hz: &[Option<f32>], median_f0_hz:
         let octaves = (f0_hz / median_f0_hz).log2();
         12.0 * (octaves - octaves.round()).abs() <= STEADY_SEMITONES
     };
-    let steady: Vec<usize> = (0..f0_hz.len()).filter(|&frame| f0_hz[frame].is_some_and(is_steady)).collect();
-    let [first, .., last] = steady[..] else { return false };
-    if steady.len() < FEWEST_STEADY_FRAMES || (steady.len() as f32) < LEAST_STEADY_SHARE * (last - first) as f32 {
+    let (Some(first), Some(last)) = (f0_hz.iter().position(Option::is_some), f0_hz.iter().rposition(Option::is_some))
+    else {
+        return false;
+    };
+    let steady = f0_hz.iter().filter(|f0_hz| f0_hz.is_some_and(is_steady)).count();
+    if steady < FEWEST_STEADY_FRAMES || (steady as f32) < LEAST_STEADY_SHARE * (last - first) as f32 {
         return false;
     }
     let blocks = samples[first * HOP_SAMPLES..last * HOP_SAMPLES].chunks_exact(LEVEL_SAMPLES);
