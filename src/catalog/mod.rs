@@ -2,5 +2,7 @@
 
 pub mod encoder;
 mod folders;
+mod maps;
 
 pub use folders::home;
+pub use maps::{Error, SHIPPED_MAPS, ShippedMap, map};

@@ -1,3 +1,15 @@
 //! What maps are fed.
 
+pub(crate) mod acoustic;
+pub(crate) mod encoded;
+pub(crate) mod intervals;
 pub mod neural;
+pub(crate) mod observation;
+mod set;
+pub(crate) mod vowel;
+
+pub(crate) use observation::Observation;
+pub use set::{FeatureSet, Features, UnknownFeatureSet};
+
+/// About as long as one word. Maps are also trained and scored on this much of the start of each recording.
+pub const WORD_S: f32 = 0.6;

@@ -5,7 +5,9 @@ pub mod audio;
 pub mod delimited;
 mod error;
 pub mod manifest;
+pub mod results;
 pub mod textgrid;
+pub mod vmap;
 
 pub use atomic::write_atomically;
 pub use error::{Cause, Error};

@@ -2,10 +2,12 @@
 
 pub mod formants;
 pub mod framer;
+pub mod music;
 mod network;
 pub mod pitch;
 mod resampler;
 pub mod spectrum;
+pub mod synthesis;
 pub mod voice_quality;
 
 pub use resampler::Resampler;

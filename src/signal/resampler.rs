@@ -45,6 +45,14 @@ impl Resampler {
         Self { from_hz, to_hz, taps, phases, kernels, pending: Vec::new(), remainder: 0, samples_in: 0, samples_out: 0 }
     }
 
+    /// Resamples a sound that is all there.
+    pub fn whole(samples: &[f32], from_hz: u32, to_hz: u32) -> Vec<f32> {
+        let (mut resampler, mut out) = (Self::new(from_hz, to_hz), Vec::new());
+        resampler.push(samples, &mut out);
+        resampler.finish(&mut out);
+        out
+    }
+
     /// Appends to `out` every output sample that `samples` completes.
     pub fn push(&mut self, samples: &[f32], out: &mut Vec<f32>) {
         if self.from_hz == self.to_hz {

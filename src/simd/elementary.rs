@@ -10,7 +10,8 @@ pub fn exp(x: f32) -> f32 {
     let x = x.clamp(-80.0, 80.0);
     let shifted = x * LOG2_E + ROUNDER;
     let r = x - (shifted - ROUNDER) * LN_2;
-    let series = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+    let series =
+        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 

@@ -1,5 +1,6 @@
 //! Streams a recording as mono samples, whatever its format, name or channels.
 
+mod analysis;
 mod channels;
 mod packets;
 mod wav;

@@ -1,0 +1,143 @@
+//! `voicemap evaluate`.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{
+    classify,
+    options::{Kind, RecipeOptions, Resources, check_output},
+    progress::Progress,
+    report, train,
+};
+use crate::catalog;
+use crate::formats::{manifest, manifest::Entry, write_atomically};
+use crate::maps::{Map, speaker_fingerprint};
+use crate::training::{Answer, Evaluation, cross_validate};
+
+/// Score a map, or a way of training one, on speakers that it has not heard
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  voicemap evaluate takes.csv --map emotion
+  voicemap evaluate takes.csv --map emotion --calibration neutral.csv --out confusions.png
+  voicemap evaluate takes.csv --train emotion --features neural --json")]
+pub struct Arguments {
+    /// A CSV file with the columns path, speaker and label
+    manifest: PathBuf,
+    /// The map to score: a .vmap file, or emotion, emotion-neural, five-vowels or english-vowels
+    #[arg(long, required_unless_present = "train", conflicts_with_all = ["train", "recipe", "folds"])]
+    map: Option<String>,
+    /// A manifest of neutral sentences by each speaker. They are not scored
+    #[arg(long, value_name = "MANIFEST", conflicts_with = "train")]
+    calibration: Option<PathBuf>,
+    /// The speakers are not those that the map was trained on, even where their names are the same
+    #[arg(long, conflicts_with = "train")]
+    new_speakers: bool,
+    /// Train maps of this kind on the manifest, leaving out each group of speakers in turn
+    #[arg(long, value_name = "KIND")]
+    train: Option<Kind>,
+    #[command(flatten)]
+    recipe: RecipeOptions,
+    /// The most groups to split the speakers into
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(2..))]
+    folds: u16,
+    /// Score only the first 0.6 s of speech in each recording, as if it were one word
+    #[arg(long)]
+    words: bool,
+    /// Print JSON in place of text
+    #[arg(long, conflicts_with = "out")]
+    json: bool,
+    /// Write to a .txt or .json file, or draw the confusions in an .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+enum Form {
+    Text,
+    Json,
+}
+
+fn form_of(out: &Path) -> Result<Form> {
+    Ok(match out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("txt") => Form::Text,
+        Some("json") => Form::Json,
+        _ => bail!("{}: the name must end in .txt, .json, .svg or .png", out.display()),
+    })
+}
+
+/// Keeps the entries that it is fair to score, and says which were dropped.
+fn fair_entries(arguments: &Arguments, map: &Map, mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    let place = arguments.manifest.display();
+    ensure!(!map.labels().is_empty(), "the map \"{}\" has no labels, so it cannot be scored", map.card().name);
+    if let Some(entry) = entries.iter().find(|entry| entry.label.is_none()) {
+        bail!("{place}: line {} has no label to score against", entry.line);
+    }
+    let mut drop = |reason: &str, unfair: &dyn Fn(&Entry) -> bool| {
+        let before = entries.len();
+        entries.retain(|entry| !unfair(entry));
+        ensure!(!entries.is_empty(), "{place}: nothing is left to score without the recordings {reason}");
+        if entries.len() < before {
+            eprintln!("voicemap: left out {} recordings {reason}", before - entries.len());
+        }
+        Ok(())
+    };
+    let known = |name: &String| map.card().speaker_fingerprints.contains(&speaker_fingerprint(name));
+    drop("by speakers that the map was trained on (use --new-speakers if only the names are the same)", &|entry| {
+        !arguments.new_speakers && entry.speaker.as_ref().is_some_and(known)
+    })?;
+    drop(&format!("whose labels are not among the map's ({})", map.labels().join(", ")), &|entry| {
+        entry.label.as_ref().is_none_or(|label| !map.labels().contains(&map.kind().label(label)))
+    })?;
+    if let Some(calibration) = &arguments.calibration {
+        let neutral: Vec<_> = manifest::read(calibration)?.iter().flat_map(|entry| entry.path.canonicalize()).collect();
+        drop("used for calibration", &|entry| entry.path.canonicalize().is_ok_and(|path| neutral.contains(&path)))?;
+    }
+    Ok(entries)
+}
+
+fn score_map(arguments: &Arguments, map: &Map, entries: Vec<Entry>) -> Result<(Evaluation, Progress)> {
+    let Arguments { calibration, words, resources, .. } = arguments;
+    let entries = fair_entries(arguments, map, entries)?;
+    if entries.iter().any(|entry| entry.speaker.is_none()) {
+        eprintln!("voicemap: not every speaker is named, so nothing shows that the map has not heard them");
+    }
+    let (readings, progress) = classify::readings(&entries, map, calibration.as_deref(), *words, resources)?;
+    let answer = |(entry, reading): (Entry, Option<_>)| {
+        let label = map.kind().label(&entry.label.unwrap_or_default());
+        let mut answer = Answer { label, speaker: entry.speaker, ..Answer::default() };
+        reading.iter().for_each(|reading| answer.read(map, reading));
+        answer
+    };
+    Ok((Evaluation::new(&entries.into_iter().zip(readings).map(answer).collect::<Vec<_>>()), progress))
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { manifest, out, resources, .. } = arguments;
+    let entries = manifest::read(manifest)?;
+    let form = out.as_deref().map_or(Ok(if arguments.json { Form::Json } else { Form::Text }), form_of)?;
+    out.iter()
+        .try_for_each(|out| check_output(out, arguments.calibration.iter().chain([manifest]).map(PathBuf::as_path)))?;
+    let (evaluation, progress) = match arguments.train {
+        None => score_map(arguments, &*catalog::map(arguments.map.as_deref().unwrap_or_default())?, entries)?,
+        Some(kind) => resources.on_all_jobs(|| {
+            let recipe = arguments.recipe.recipe(kind)?;
+            let (examples, progress) = train::examples(manifest, &entries, &recipe, resources)?;
+            let evaluation = cross_validate(&examples, &recipe, arguments.folds.into(), arguments.words);
+            Ok((evaluation.context(manifest.display().to_string())?, progress))
+        })?,
+    };
+    let bytes = match form {
+        Form::Text => report::evaluation(&evaluation).into_bytes(),
+        Form::Json => (serde_json::to_string_pretty(&evaluation)? + "\n").into_bytes(),
+    };
+    match out {
+        Some(out) => write_atomically(out, |file| file.write_all(&bytes))?,
+        None => std::io::stdout().write_all(&bytes)?,
+    }
+    progress.finish().context("recordings that could not be read count as wrong")
+}

@@ -1,0 +1,127 @@
+//! Options that several commands share.
+
+use std::{
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::progress::bar;
+use crate::catalog::encoder;
+use crate::features::{FeatureSet, neural::Encoder};
+use crate::maps::MapKind;
+use crate::som::Grid;
+use crate::training::{Listener, Recipe};
+
+const LARGEST_SIDE: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Resources {
+    /// How many files to work on at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// A folder with whisper-tiny's model.safetensors, to use in place of a download
+    #[arg(long, value_name = "FOLDER")]
+    encoder: Option<PathBuf>,
+}
+
+impl Resources {
+    pub fn on_all_jobs<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build();
+        pool.context("threads could not be started")?.install(work)
+    }
+
+    /// Downloads the speech encoder the first time that the neural features are named.
+    pub fn encoder_for(&self, set: FeatureSet) -> Result<Option<Arc<Encoder>>> {
+        if set != FeatureSet::Neural {
+            return Ok(None);
+        }
+        if let Some(folder) = &self.encoder {
+            return Ok(Some(encoder::from_folder(folder)?));
+        }
+        if let Some(cached) = encoder::cached()? {
+            return Ok(Some(cached));
+        }
+        eprintln!("voicemap: downloading the speech encoder from Hugging Face; this is needed only once");
+        let bar = bar("Downloading", encoder::DOWNLOAD_BYTES, "{decimal_bytes} of {decimal_total_bytes}");
+        let mut on_progress = |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+            ControlFlow::Continue(())
+        };
+        Ok(Some(encoder::download(&mut on_progress)?))
+    }
+
+    pub fn listener(&self, set: FeatureSet) -> Result<Listener> {
+        Ok(Listener::new(set, self.encoder_for(set)?)?)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Kind {
+    Emotion,
+    Vowel,
+}
+
+#[derive(clap::Args)]
+#[group(id = "recipe")]
+pub struct RecipeOptions {
+    /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: formants
+    #[arg(long, value_name = "SET")]
+    features: Option<FeatureSet>,
+    /// Columns and rows of units [default: 15x15 for emotions, 24x24 for vowels]
+    #[arg(long, value_name = "CxR", value_parser = grid)]
+    grid: Option<Grid>,
+    /// Rounds of training [default: 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: Option<u16>,
+    /// Also hear each recording N times in synthesized rooms and noise, for a map that travels better
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=20))]
+    augment: Option<u8>,
+    /// Train on the features scaled to 0..1, without the projection that sets the labels apart
+    #[arg(long)]
+    no_projection: bool,
+}
+
+fn grid(text: &str) -> Result<Grid> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (2..=LARGEST_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(columns, rows)| side(columns).zip(side(rows)));
+    let (columns, rows) = sides.with_context(|| format!("write it like 24x24, with sides from 2 to {LARGEST_SIDE}"))?;
+    Ok(Grid { columns, rows })
+}
+
+impl RecipeOptions {
+    pub fn recipe(&self, kind: Kind) -> Result<Recipe> {
+        let usual = match kind {
+            Kind::Emotion => FeatureSet::Acoustic,
+            Kind::Vowel => FeatureSet::Formants,
+        };
+        let (features, kind) = (self.features.unwrap_or(usual), MapKind::of(usual));
+        ensure!(MapKind::of(features) == kind, "the features \"{features}\" are not for {}s", kind.name());
+        let defaults = Recipe::new(features);
+        Ok(Recipe {
+            features,
+            grid: self.grid.unwrap_or(defaults.grid),
+            epochs: self.epochs.map_or(defaults.epochs, usize::from),
+            projected: !self.no_projection,
+            altered_copies: self.augment.map_or(defaults.altered_copies, usize::from),
+        })
+    }
+}
+
+/// Refuses, before any slow work, an output that would replace an input or has no folder to go in.
+pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "{}: there is no folder {}", out.display(), folder.display());
+    ensure!(!out.is_dir(), "{}: this is a folder, not a file", out.display());
+    if let Ok(existing) = out.canonicalize()
+        && existing.is_file()
+        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
+    {
+        bail!("{}: this is one of the inputs, and would be lost; choose another --out", out.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Scores in words and tables.
+
+use crate::maps::Score;
+use crate::training::Evaluation;
+
+pub fn score(score: Score) -> String {
+    let Score { mean_recall, interval, speakers, recordings } = score;
+    let interval = interval.map_or(String::new(), |[low, high]| format!(" (95 % interval {low:.1} to {high:.1})"));
+    let speakers = if speakers == 1 { String::new() } else { format!(" by {speakers} unseen speakers") };
+    format!("Mean recall {mean_recall:.1} %{interval}, on {recordings} recordings{speakers}.")
+}
+
+pub fn evaluation(evaluation: &Evaluation) -> String {
+    let Evaluation { verdicts_given, labels, confusion, .. } = evaluation;
+    let mut lines = vec![score(evaluation.score)];
+    let right =
+        evaluation.verdicts_right.map_or(String::new(), |right| format!(", and {right:.1} % of those were right"));
+    lines.push(format!("{verdicts_given:.1} % got a verdict{right}."));
+    lines.extend(evaluation.calibration_error.map(|error| format!("Calibration error {error:.1} points.")));
+    lines.extend(evaluation.quality.map(|quality| {
+        format!(
+            "Quantization error {:.3}, topographic error {:.3}.",
+            quality.quantization_error, quality.topographic_error
+        )
+    }));
+
+    let header = ["meant \\ heard"].into_iter().chain(labels.iter().map(String::as_str)).chain(["nothing", "recall"]);
+    let mut matrix = vec![header.map(String::from).collect()];
+    for (label, counts) in confusion.iter().enumerate().filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
+        let recall = format!("{:.1}", 100.0 * counts[label] as f32 / counts.iter().sum::<usize>() as f32);
+        matrix.push(
+            [labels[label].clone()].into_iter().chain(counts.iter().map(usize::to_string)).chain([recall]).collect(),
+        );
+    }
+    let mut speakers = vec![["speaker", "recordings", "mean recall"].map(String::from).to_vec()];
+    speakers.extend(evaluation.per_speaker.iter().map(|result| {
+        let name = result.speaker.clone().unwrap_or_else(|| "not named".into());
+        vec![name, result.recordings.to_string(), format!("{:.1}", result.mean_recall)]
+    }));
+    format!("{}\n\n{}\n{}", lines.join("\n"), table(&matrix), table(&speakers))
+}
+
+/// The first column to the left, the others to the right.
+fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let cell = |(column, text): (usize, &String)| match column {
+        0 => format!("{text:<0$}", width(0)),
+        _ => format!("  {text:>0$}", width(column)),
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect()
+}

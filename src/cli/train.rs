@@ -1,0 +1,85 @@
+//! `voicemap train`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{
+    options::{Kind, RecipeOptions, Resources, check_output},
+    progress::Progress,
+    report,
+};
+use crate::formats::{manifest, manifest::Entry, vmap};
+use crate::maps::{Card, MapKind, Source};
+use crate::training::{self, Examples, Recipe};
+
+/// Train a map on your own recordings
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  voicemap train vowel children.csv --out clinic.vmap
+  voicemap train emotion actors.csv --features neural --augment 2 --out actors.vmap")]
+pub struct Arguments {
+    kind: Kind,
+    /// A CSV file with the columns path, speaker and label
+    manifest: PathBuf,
+    /// The map file to write
+    #[arg(long, value_name = "X.vmap")]
+    out: PathBuf,
+    #[command(flatten)]
+    recipe: RecipeOptions,
+    /// Who the speakers are, for the map to tell its users
+    #[arg(long, value_name = "TEXT")]
+    speakers: Option<String>,
+    /// Where the recordings come from, and their licence. Repeat it for each source
+    #[arg(long, value_name = "NAME=LICENCE", value_parser = source)]
+    source: Vec<Source>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn source(text: &str) -> Result<Source> {
+    let (name, licence) = text.split_once('=').context("write it like \"Our recordings=CC BY 4.0\"")?;
+    Ok(Source { name: name.trim().into(), licence: licence.trim().into() })
+}
+
+/// Listens to a manifest's recordings. The progress knows whether any failed.
+pub fn examples(
+    manifest: &Path,
+    entries: &[Entry],
+    recipe: &Recipe,
+    resources: &Resources,
+) -> Result<(Examples, Progress)> {
+    let mut examples = Examples::new(entries, MapKind::of(recipe.features)).context(manifest.display().to_string())?;
+    let (listener, progress) = (resources.listener(recipe.features)?, Progress::new("Listening", entries.len()));
+    examples.listen(entries, &listener, recipe, &|entry, heard| progress.heard(&entry.path, heard));
+    progress.bar.finish_and_clear();
+    Ok((examples, progress))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { manifest, out, resources, .. } = arguments;
+    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, manifest::read(manifest)?);
+    check_output(out, entries.iter().map(|entry| entry.path.as_path()).chain([manifest.as_path()]))?;
+    let unstated = || vec![Source { name: stem(manifest), licence: "not stated".into() }];
+    let card = Card {
+        name: stem(out),
+        speakers: arguments.speakers.clone().unwrap_or_default(),
+        sources: if arguments.source.is_empty() { unstated() } else { arguments.source.clone() },
+        ..Card::default()
+    };
+    resources.on_all_jobs(|| {
+        let (examples, progress) = examples(manifest, &entries, &recipe, resources)?;
+        let map = training::train(&examples, &recipe, card).context(manifest.display().to_string())?;
+        vmap::write(out, &map)?;
+        eprintln!("Wrote {}.", out.display());
+        match map.card().score {
+            Some(score) => eprintln!("{}", report::score(score)),
+            None => eprintln!("It has no score, which takes labels and at least two named speakers."),
+        }
+        progress.finish().context("the map was trained without some recordings")
+    })
+}
