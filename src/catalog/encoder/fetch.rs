@@ -61,6 +61,7 @@ impl Origin {
         })
     }
 
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, which a public, pinned file does not need")]
     fn agent(&self) -> Agent {
         // The provider is handed over, not installed, so that nothing global changes inside a plugin host.
         let tls = TlsConfig::builder()
