@@ -4,14 +4,22 @@
 //! gives the shipped maps. [`training`] makes new ones.
 
 pub mod analyzer;
+#[cfg(feature = "app")]
+pub mod app;
 pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "draw")]
+pub mod draw;
 pub mod features;
 pub mod formats;
+#[cfg(feature = "ui")]
+pub mod live;
 pub mod maps;
 pub mod signal;
 mod simd;
 pub mod som;
 mod statistics;
 pub mod training;
+#[cfg(feature = "ui")]
+pub mod ui;

@@ -2,7 +2,13 @@
 
 mod analyze;
 mod classify;
+#[cfg(feature = "app")]
+mod devices;
 mod evaluate;
+#[cfg(feature = "app")]
+mod listen;
+#[cfg(feature = "app")]
+mod open;
 mod options;
 mod progress;
 mod report;
@@ -14,14 +20,22 @@ use clap::{Parser, Subcommand};
 
 /// Shows a speaking voice, live, on maps of vowels and of emotions.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[cfg_attr(feature = "app", command(after_help = "With no command, it opens the window on the microphone."))]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[cfg(feature = "app")]
+    #[command(flatten)]
+    app: open::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "app")]
+    Devices(devices::Arguments),
+    #[cfg(feature = "app")]
+    Listen(listen::Arguments),
     Analyze(analyze::Arguments),
     Train(train::Arguments),
     Classify(classify::Arguments),
@@ -29,11 +43,20 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
-        Command::Analyze(arguments) => analyze::run(&arguments),
-        Command::Train(arguments) => train::run(&arguments),
-        Command::Classify(arguments) => classify::run(&arguments),
-        Command::Evaluate(arguments) => evaluate::run(&arguments),
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        #[cfg(feature = "app")]
+        None => open::run(&arguments.app),
+        #[cfg(not(feature = "app"))]
+        None => Err(anyhow::anyhow!("this build has no window, so it needs a command; see --help")),
+        #[cfg(feature = "app")]
+        Some(Command::Devices(arguments)) => devices::run(&arguments),
+        #[cfg(feature = "app")]
+        Some(Command::Listen(arguments)) => listen::run(&arguments),
+        Some(Command::Analyze(arguments)) => analyze::run(&arguments),
+        Some(Command::Train(arguments)) => train::run(&arguments),
+        Some(Command::Classify(arguments)) => classify::run(&arguments),
+        Some(Command::Evaluate(arguments)) => evaluate::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

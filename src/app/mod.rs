@@ -1,0 +1,120 @@
+//! The desktop app: a window around the shared view, and the computer's sound devices.
+
+mod devices;
+mod microphone;
+mod player;
+mod settings;
+mod sound;
+mod speakers;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use devices::{Direction, SoundSystem};
+pub use microphone::{Microphone, MicrophoneError};
+pub use settings::AppSettings;
+pub use sound::Sound;
+
+use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake, portable};
+use crate::ui::{SourceRequest, SourceState, Sources, View};
+
+/// Opens the window, on the microphone unless `first` asks for something else, and returns when it is closed.
+pub fn run(first: Option<SourceRequest>) -> Result<(), eframe::Error> {
+    let storage = Storage::of_user();
+    let (settings, report) = AppSettings::load(&storage.home);
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("voicemap")
+        .with_inner_size(settings.preferences.opening_size())
+        .with_min_inner_size(SMALLEST_WINDOW.map(|points| points as f32));
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native(
+        "voicemap",
+        options,
+        Box::new(|creation| {
+            let context = creation.egui_ctx.clone();
+            let mut app = App::new(storage, settings, first, Arc::new(move || context.request_repaint()))?;
+            report.into_iter().for_each(|report| app.session.tell(report));
+            Ok(Box::new(app))
+        }),
+    )
+}
+
+struct App {
+    view: View,
+    session: Session,
+    sound: Sound,
+    home: PathBuf,
+    saved: AppSettings,
+}
+
+impl App {
+    fn new(storage: Storage, settings: AppSettings, first: Option<SourceRequest>, wake: Wake) -> Result<Self, String> {
+        let (inlet, home) = (Inlet::default(), storage.home.clone());
+        let mut session =
+            Session::new(inlet.clone(), Origin::Elsewhere, settings.preferences.clone(), storage, wake.clone())?;
+        session.set_listening(true);
+        let sources = Sources { input: settings.input.clone(), output: settings.output.clone(), ..Default::default() };
+        let first = first.unwrap_or_else(|| SourceRequest::Microphone(settings.input.clone()));
+        Ok(Self {
+            view: View::default(),
+            session,
+            sound: Sound::start(inlet, sources, first, wake),
+            home,
+            saved: settings,
+        })
+    }
+
+    fn settings(&self) -> AppSettings {
+        let Sources { input, output, .. } = self.sound.sources();
+        AppSettings { input, output, preferences: self.session.preferences().clone() }
+    }
+
+    fn save_if_changed(&mut self, settings: AppSettings) {
+        if settings != self.saved {
+            if let Err(cause) = settings.save(&self.home) {
+                self.session.tell(Report::failure("Your settings could not be saved", cause));
+            }
+            self.saved = settings;
+        }
+    }
+
+    fn open_dropped(&mut self, path: PathBuf) -> Option<SourceRequest> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmap")) {
+            return Some(SourceRequest::Play(path));
+        }
+        match crate::catalog::map(&path.to_string_lossy()) {
+            Ok(map) => self.session.apply(Action::ChooseMap(map.kind(), portable(&path))),
+            Err(error) => self.session.tell(Report::failure("That map cannot be used", error.to_string())),
+        }
+        None
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let sources = self.sound.sources();
+        self.session.set_origin(match &sources.state {
+            SourceState::Microphone(device) => Origin::Microphone(device.name.clone()),
+            _ => Origin::Elsewhere,
+        });
+        if let Some(report) = self.sound.take_report() {
+            self.session.tell(report);
+        }
+        let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped = dropped.and_then(|path| self.open_dropped(path));
+        for request in self.view.show(ui, &mut self.session, Some(&sources)).into_iter().chain(dropped) {
+            if matches!(request, SourceRequest::Play(_) | SourceRequest::Demo | SourceRequest::Microphone(_)) {
+                self.session.apply(Action::Resume);
+            }
+            self.sound.request(request);
+        }
+        // The size changes with every frame of a drag, so it waits for the window to close.
+        let settings = self.settings();
+        let preferences = Preferences { window_size: self.saved.preferences.window_size, ..settings.preferences };
+        self.save_if_changed(AppSettings { preferences, ..settings });
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.save_if_changed(self.settings());
+    }
+}

@@ -1,0 +1,207 @@
+//! `voicemap listen`.
+
+use std::io::{ErrorKind, Write};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::options::Resources;
+use crate::analyzer::{Event, Settings, VoiceType};
+use crate::app::{Direction, Microphone, SoundSystem};
+use crate::catalog;
+use crate::live::{Inlet, Listener, Message};
+use crate::maps::{Map, Reading};
+use crate::ui::Device;
+
+const WATCH_STEP: Duration = Duration::from_millis(100);
+
+/// Analyse the microphone, and print a JSON object on each line
+#[derive(clap::Args)]
+#[command(mut_arg("jobs", |jobs| jobs.hide(true)))]
+#[command(
+    after_help = "Each object has a type: frame (every 10 ms), emotion (during speech), utterance (after it), or gap \
+(sound that was skipped). What could not be measured is null.
+
+Examples:
+  voicemap listen --seconds 10
+  voicemap listen --device USB --emotion-map emotion-neural > session.jsonl"
+)]
+pub struct Arguments {
+    /// Part of a name that `voicemap devices` shows [default: the system's microphone]
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+    /// The input channel, counted from 1 [default: all, mixed]
+    #[arg(long, value_name = "N")]
+    channel: Option<NonZeroUsize>,
+    /// Stop after this much sound [default: go on until Ctrl+C]
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    seconds: Option<f64>,
+    /// A .vmap file, or five-vowels or english-vowels
+    #[arg(long, value_name = "MAP", default_value = "five-vowels")]
+    vowel_map: String,
+    /// A .vmap file, or emotion or emotion-neural
+    #[arg(long, value_name = "MAP", default_value = "emotion")]
+    emotion_map: String,
+    /// Who is speaking
+    #[arg(long, value_enum, default_value_t)]
+    voice: VoiceType,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn seconds(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|&seconds: &f64| seconds > 0.0).context("give a number above 0, such as 2.5")
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let maps = Maps { vowels: catalog::map(&arguments.vowel_map)?, emotions: catalog::map(&arguments.emotion_map)? };
+    let settings = Settings {
+        voice: arguments.voice,
+        vowel_map: Some(maps.vowels.clone()),
+        emotion_map: Some(maps.emotions.clone()),
+        encoder: arguments.resources.encoder_for(maps.emotions.feature_set())?,
+        voice_measures: true,
+        ..Settings::default()
+    };
+    settings.check()?;
+    let (system, inlet) = (SoundSystem::connect(), Inlet::default());
+    let id = arguments.device.as_deref().map(|name| device_called(name, &system.list(Direction::Input))).transpose()?;
+    inlet.pick_channel(arguments.channel.map(|channel| channel.get() - 1));
+    let listener = Listener::start(&inlet, settings, 0.0, Arc::new(|| ()));
+    let microphone = Microphone::open(system, id.as_deref(), &inlet)?;
+    let name = microphone.device.name.clone();
+    if let Some(channel) = arguments.channel {
+        ensure!(channel.get() <= inlet.channels(), "“{name}” has no channel {channel}, only {}", inlet.channels());
+    }
+    eprintln!("voicemap: listening to “{name}”");
+
+    // Closing the microphone ends the stream, which brings out the utterance that was under way.
+    let mut microphone = Some(microphone);
+    let (end_s, mut out) = (arguments.seconds.unwrap_or(f64::INFINITY), std::io::stdout().lock());
+    loop {
+        if let Some(cause) = listener.failure() {
+            bail!("{name}: {cause}");
+        }
+        ensure!(microphone.as_mut().is_none_or(Microphone::is_connected), "“{name}” was disconnected");
+        let Ok(message) = listener.messages().recv_timeout(WATCH_STEP) else { continue };
+        let Some((time_s, line)) = maps.line(&message) else {
+            match microphone {
+                Some(_) => continue,
+                None => return Ok(()),
+            }
+        };
+        if time_s >= end_s {
+            // After a gap there may be no stream left to end.
+            if microphone.take().is_some() && matches!(message, Message::Break(_)) {
+                return Ok(());
+            }
+        } else if let Err(error) = writeln!(out, "{line}") {
+            return if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) };
+        }
+    }
+}
+
+/// The id of the one device with this name or id, or else with it as a part of its name.
+fn device_called(name: &str, devices: &[Device]) -> Result<String> {
+    let exact: Vec<_> = devices.iter().filter(|device| device.id == name || device.name == name).collect();
+    let partial =
+        || devices.iter().filter(|device| device.name.to_lowercase().contains(&name.to_lowercase())).collect();
+    let matching = if exact.is_empty() { partial() } else { exact };
+    let list = |devices: Vec<&Device>| {
+        devices.iter().map(|device| format!("\n  {}  [{}]", device.name, device.id)).collect::<String>()
+    };
+    match matching[..] {
+        [device] => Ok(device.id.clone()),
+        [] if devices.is_empty() => bail!("no microphone was found, so there is none called “{name}”"),
+        [] => bail!("no microphone is called “{name}”. There are:{}", list(devices.iter().collect())),
+        _ => bail!("“{name}” could be any of these:{}", list(matching)),
+    }
+}
+
+struct Maps {
+    vowels: Arc<Map>,
+    emotions: Arc<Map>,
+}
+
+impl Maps {
+    /// When what the message tells of began, and its JSON.
+    fn line(&self, message: &Message) -> Option<(f64, Value)> {
+        Some(match message {
+            Message::Event(Event::Frame(frame)) => {
+                let [f1_hz, f2_hz, f3_hz, f4_hz] = frame.formants_hz.map(|hz| rounded(hz, 0));
+                let line = json!({
+                    "type": "frame",
+                    "time_s": rounded(Some(frame.time_s), 3),
+                    "level_db": rounded(frame.level_db, 1),
+                    "speech": frame.speech,
+                    "f0_hz": rounded(frame.f0_hz, 2),
+                    "note": frame.note().map(|note| note.to_string()),
+                    "interval_semitones": rounded(frame.interval().map(|interval| interval.semitones), 2),
+                    "f1_hz": f1_hz, "f2_hz": f2_hz, "f3_hz": f3_hz, "f4_hz": f4_hz,
+                    "vowel": label(&self.vowels, frame.vowel.and_then(|vowel| vowel.label)),
+                    "vowel_point": frame.vowel.map(|vowel| point(vowel.point)),
+                });
+                (frame.time_s, line)
+            }
+            Message::Event(Event::Emotion(step)) => (
+                step.time_s,
+                json!({"type": "emotion", "time_s": rounded(Some(step.time_s), 3), "emotion": self.emotion(&step.reading)}),
+            ),
+            Message::Event(Event::Utterance(utterance)) => {
+                let line = json!({
+                    "type": "utterance",
+                    "start_s": rounded(Some(utterance.start_s), 3),
+                    "end_s": rounded(Some(utterance.end_s), 3),
+                    "emotion": utterance.emotion.as_ref().map(|reading| self.emotion(reading)),
+                    "vowel": label(&self.vowels, utterance.vowel.as_ref().and_then(|reading| reading.verdict)),
+                });
+                (utterance.start_s, line)
+            }
+            Message::Break(gap) if gap.end_s > gap.start_s => (
+                gap.start_s,
+                json!({"type": "gap", "start_s": rounded(Some(gap.start_s), 3), "end_s": rounded(Some(gap.end_s), 3)}),
+            ),
+            Message::Break(_) | Message::Event(Event::Spectrum(_)) => return None,
+        })
+    }
+
+    fn emotion(&self, reading: &Reading) -> Value {
+        let probabilities = self.emotions.labels().iter().zip(&reading.probabilities);
+        json!({
+            "verdict": label(&self.emotions, reading.verdict),
+            "probabilities": probabilities.map(|(label, &share)| (label, rounded(Some(share), 3))).collect::<Value>(),
+            "arousal": rounded(reading.arousal, 2),
+            "point": point(reading.point),
+        })
+    }
+}
+
+fn label(map: &Map, label: Option<usize>) -> Option<&String> {
+    label.map(|label| &map.labels()[label])
+}
+
+fn point(point: [f32; 2]) -> [Option<f64>; 2] {
+    point.map(|coordinate| rounded(Some(coordinate), 2))
+}
+
+fn rounded(value: Option<impl Into<f64>>, decimals: i32) -> Option<f64> {
+    let unit = 10_f64.powi(decimals);
+    value.map(|value| (value.into() * unit).round() / unit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_is_found_by_a_part_of_its_name_unless_that_is_ambiguous() {
+        let devices =
+            [("one", "USB mic"), ("two", "USB mic 2")].map(|(id, name)| Device { id: id.into(), name: name.into() });
+        let found = ["USB mic", "MIC 2", "two"].map(|name| device_called(name, &devices).unwrap());
+        assert_eq!(found, ["one", "two", "two"]);
+        assert!(device_called("usb", &devices).unwrap_err().to_string().contains("could be any"));
+    }
+}

@@ -1,0 +1,152 @@
+//! A map as a field of hexagons, with its regions named.
+
+use std::sync::Arc;
+
+use super::{Align, Color, Drawing, Font, LabelStyle, Palette, Point, Rect, between, distance, label_styles};
+use crate::maps::Map;
+use crate::som::UMatrix;
+
+/// The U-matrix's customary colours, from near to far.
+pub(super) const DISTANCE_RAMP: [Color; 5] =
+    [Color::hex(0x24489f), Color::hex(0x2f8fd6), Color::hex(0x63cbb6), Color::hex(0xf3d457), Color::hex(0xe2503c)];
+
+/// From a hexagon's centre to a corner, when neighbours are 1 apart.
+const HEXAGON_RADIUS: f32 = 0.577;
+/// Leaves a thin joint between hexagons.
+const TILE_SHARE: f32 = 0.92;
+
+/// What a unit's colour shows.
+#[derive(Clone, Copy)]
+pub enum Shading<'a> {
+    /// Its label. The region of the one that is `lit` stands out.
+    Regions { lit: Option<usize> },
+    /// How far it is from its neighbours: the U-matrix.
+    Distances,
+    /// How often the voice has been there, a count per unit.
+    Visits(&'a [u32]),
+}
+
+/// A map, and what need be worked out only once to draw it.
+pub struct MapArt {
+    pub map: Arc<Map>,
+    pub styles: Vec<LabelStyle>,
+    /// Where each label's name goes, if the label has a region.
+    name_points: Vec<Option<Point>>,
+    /// Scaled to 0..1.
+    distances: UMatrix,
+}
+
+/// Where a map's grid lies in a drawing.
+#[derive(Clone, Copy)]
+pub struct MapPlace {
+    origin: Point,
+    /// From one unit to the next.
+    pub spacing: f32,
+    pub bounds: Rect,
+}
+
+impl MapPlace {
+    pub fn point(self, on_grid: Point) -> Point {
+        [0, 1].map(|axis| self.origin[axis] + on_grid[axis] * self.spacing)
+    }
+}
+
+impl MapArt {
+    pub fn new(map: Arc<Map>) -> Self {
+        let name_points = (0..map.labels().len()).map(|label| heart_of_region(&map, label)).collect();
+        let mut distances = map.u_matrix();
+        let lengths = || distances.edges.iter().map(|edge| edge.2);
+        let (least, most) = (lengths().fold(f32::MAX, f32::min), lengths().fold(0.0, f32::max));
+        for length in distances.units.iter_mut().chain(distances.edges.iter_mut().map(|edge| &mut edge.2)) {
+            *length = (*length - least) / (most - least).max(f32::MIN_POSITIVE);
+        }
+        Self { styles: label_styles(&map), map, name_points, distances }
+    }
+
+    /// The largest place for the map in the middle of `area`.
+    pub fn place(&self, area: Rect) -> MapPlace {
+        let extent = self.map.grid().extent();
+        let [across, down] = [extent[0] + 1.0, extent[1] + 2.0 * HEXAGON_RADIUS];
+        let spacing = (area.width() / across).min(area.height() / down);
+        let origin = [0, 1].map(|axis| area.centre()[axis] - extent[axis] * spacing / 2.0);
+        MapPlace { origin, spacing, bounds: Rect::around(area.centre(), [across * spacing, down * spacing]) }
+    }
+
+    pub fn draw_units(&self, drawing: &mut Drawing, place: MapPlace, shading: Shading, palette: &Palette) {
+        let grid = self.map.grid();
+        let radius = place.spacing * HEXAGON_RADIUS;
+        let centre = |unit| place.point(grid.position(unit));
+        match shading {
+            Shading::Regions { lit } => {
+                for unit in 0..grid.units() {
+                    let label = self.map.unit_label(unit);
+                    let strength = if label == lit { 0.86 } else { 0.5 };
+                    drawing.hexagon(centre(unit), radius * TILE_SHARE, self.tint(unit, strength, palette));
+                }
+            }
+            Shading::Distances => {
+                let units = self.distances.units.iter().enumerate().map(|(unit, &length)| (centre(unit), length));
+                let edges =
+                    self.distances.edges.iter().map(|&(a, b, length)| (between(centre(a), centre(b), 0.5), length));
+                for (centre, length) in units.chain(edges) {
+                    drawing.hexagon(centre, radius / 2.0, Color::along(&DISTANCE_RAMP, length));
+                }
+            }
+            Shading::Visits(counts) => {
+                let most = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
+                for (unit, &count) in counts.iter().enumerate() {
+                    // The root keeps a place that was passed once visible beside one that was held for seconds.
+                    let fill = match count {
+                        0 => self.tint(unit, 0.1, palette),
+                        _ => Color::along(&visit_ramp(palette), (count as f32 / most).sqrt()),
+                    };
+                    drawing.hexagon(centre(unit), radius * TILE_SHARE, fill);
+                }
+            }
+        }
+    }
+
+    /// Names each region. On colours that are not the region's own, a name needs a `backed` plate to be read.
+    pub fn draw_names(&self, drawing: &mut Drawing, place: MapPlace, backed: bool, palette: &Palette) {
+        let room = place.bounds.width() / (self.styles.len() as f32).sqrt();
+        let letters = self.styles.iter().all(|style| style.text.chars().count() <= 2);
+        let size =
+            (room * if letters { 0.24 } else { 0.115 } * if backed { 0.8 } else { 1.0 }).round().clamp(10.0, 60.0);
+        for (style, point) in self.styles.iter().zip(&self.name_points) {
+            let Some(point) = point else { continue };
+            let font = Font::bold(size, palette.text).fitting(&style.text, room);
+            let plate = [(font.width_of(&style.text) + font.size * 0.5).max(font.size * 1.4), font.size * 1.4];
+            let inside = place.bounds.shrink(plate[0] / 2.0, plate[1] / 2.0);
+            let [x, y] = place.point(*point);
+            let at = [x.max(inside.left).min(inside.right), y.max(inside.top).min(inside.bottom)];
+            if backed {
+                drawing.rect(Rect::around(at, plate), plate[1] / 2.0, palette.card.faded(0.8));
+            }
+            drawing.text([at[0], at[1] - font.size * 0.05], Align::Centre, font, &style.text);
+        }
+    }
+
+    /// A unit's label's colour, weaker where the unit is less sure of it.
+    fn tint(&self, unit: usize, strength: f32, palette: &Palette) -> Color {
+        self.map.unit_label(unit).map_or(palette.well, |label| {
+            let sureness = self.map.unit_probabilities(unit)[label];
+            palette.card.towards(self.styles[label].color, strength * (0.3 + 0.7 * sureness))
+        })
+    }
+}
+
+/// From seldom to often.
+pub(super) fn visit_ramp(palette: &Palette) -> [Color; 3] {
+    let stops = if palette.dark { [0x5b3f96, 0xe8617a, 0xffe9a8] } else { [0xffd9a0, 0xe8617a, 0x4a2585] };
+    stops.map(Color::hex)
+}
+
+/// The middle of a label's region, or its nearest unit to that if the region is bent or in pieces.
+fn heart_of_region(map: &Map, label: usize) -> Option<Point> {
+    let grid = map.grid();
+    let region: Vec<Point> =
+        (0..grid.units()).filter(|&unit| map.unit_label(unit) == Some(label)).map(|unit| grid.position(unit)).collect();
+    let middle = [0, 1].map(|axis| region.iter().map(|point| point[axis]).sum::<f32>() / region.len() as f32);
+    let nearest = *region.iter().min_by(|a, b| distance(**a, middle).total_cmp(&distance(**b, middle)))?;
+    Some(if distance(nearest, middle) < HEXAGON_RADIUS { middle } else { nearest })
+}

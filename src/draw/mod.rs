@@ -1,0 +1,28 @@
+//! Maps and charts as shapes, for the screen and for saved pictures alike. Knows nothing of egui.
+
+mod board;
+mod emotion;
+mod formant_chart;
+mod labels;
+mod map;
+mod measures;
+mod melody;
+mod picture;
+mod scene;
+mod shapes;
+mod theme;
+mod trail;
+mod vowels;
+
+pub use board::{Board, Card};
+pub use emotion::{child_on_adult_map, emotion_headline};
+pub use labels::{LabelStyle, label_styles};
+pub use map::{MapArt, MapPlace, Shading};
+pub use measures::shown_measures;
+pub use melody::{MELODY_S, pitch_span, shown_note};
+pub use picture::PictureFormat;
+pub use scene::{EmotionStep, Gap, Heard, MapView, Scene};
+pub use shapes::{Align, Drawing, Font, Point, Rect, Shape, between, distance, hexagon_corners};
+pub use theme::{Color, Palette, Typefaces};
+pub use trail::TRAIL_S;
+pub use vowels::shown_vowel;

@@ -1,0 +1,31 @@
+//! Live sound: the audio thread's tap, the worker that analyses it, and the session that the view shows.
+
+mod calibration;
+mod encoder;
+mod export;
+mod history;
+mod listener;
+mod monitor;
+mod preferences;
+mod session;
+pub mod stored;
+mod tap;
+mod task;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use calibration::{CALIBRATION_SENTENCES, Calibrating, Calibration};
+pub use encoder::{Progress, Storage};
+pub use export::Export;
+pub use history::{HISTORY_S, History};
+pub use listener::{Listener, Message};
+pub use monitor::{Hearing, METER_STEPS, Problem};
+pub use preferences::{NEURAL_MAP, Preferences, SMALLEST_WINDOW, Theme, expanded, portable};
+pub use session::{Action, Origin, Report, Session, download_size};
+pub use tap::{Inlet, Tap};
+pub use task::{Stop, Task, Wake, catch_panic};
+
+/// Locks a mutex even if a panic poisoned it: that panic has been caught and reported, and must not spread to a host.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

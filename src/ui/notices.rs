@@ -1,0 +1,147 @@
+//! Says what is wrong, and what to do about it, in the middle of the window.
+
+use egui::{Align2, Area, Id, Order, Pos2, Ui, vec2};
+
+use super::canvas::on_screen;
+use super::theme::{Look, color32};
+use super::widgets::{badge, primary_button};
+use super::{Files, Outcome, SourceRequest, SourceState, Sources};
+use crate::draw::Board;
+use crate::live::{Action, Problem, Report, Session};
+
+const ARMING_STEPS: [&str; 3] = [
+    "Put on headphones, or pull this track’s fader all the way down. Otherwise the speakers will howl. \
+     voicemap still hears, as long as it comes before the fader.",
+    "Choose your microphone as the track’s input.",
+    "Arm the track for recording, and switch its input monitoring on. You need not record.",
+];
+
+pub(super) fn show(
+    ui: &Ui,
+    origin: Pos2,
+    board: &Board,
+    look: Look,
+    session: &Session,
+    sources: Option<&Sources>,
+    outcome: &mut Outcome,
+) {
+    let maps = on_screen(board.vowels.whole, origin).union(on_screen(board.emotion.whole, origin));
+    let state = sources.map(|sources| &sources.state);
+    // A frozen picture is being looked at, and a problem with the live sound can wait.
+    let live = session.scrub_s().is_none();
+    let problem = session.hearing().problem.filter(|_| live);
+    let instead_of_maps = |content: &mut dyn FnMut(&mut Ui)| {
+        for card in [board.vowels, board.emotion] {
+            ui.painter().rect_filled(on_screen(card.body, origin), 0.0, color32(look.palette.card.faded(0.72)));
+        }
+        float(ui, "cover", maps.center(), Align2::CENTER_CENTER, look.plate(22.0), |ui| {
+            ui.set_width(470.0 * look.scale);
+            content(ui);
+        });
+    };
+    match state {
+        Some(SourceState::NoMicrophone { was_there, cause }) if live => {
+            instead_of_maps(&mut |ui| no_microphone(ui, look, *was_there, cause.as_deref(), outcome));
+        }
+        None if problem == Some(Problem::NoSignal) => instead_of_maps(&mut |ui| arming(ui, look)),
+        _ => {}
+    }
+
+    let warning = problem.and_then(|problem| warning(problem, state));
+    if warning.is_none() && session.report().is_none() {
+        return;
+    }
+    let foot = egui::pos2(maps.center().x, origin.y + board.size[1] - 22.0 * look.scale);
+    float(ui, "notices", foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
+        if let Some((title, remedy)) = warning {
+            strip(ui, look, &Report::failure(title, remedy), |_| {});
+        }
+        if let Some(report) = session.report() {
+            strip(ui, look, report, |ui| {
+                if ui.button("OK").clicked() {
+                    outcome.actions.push(Action::DismissReport);
+                }
+                if let Some((text, action)) = &report.remedy
+                    && ui.add(primary_button(look, text)).clicked()
+                {
+                    outcome.actions.push(action.clone());
+                }
+            });
+        }
+    });
+}
+
+fn warning(problem: Problem, state: Option<&SourceState>) -> Option<(&'static str, &'static str)> {
+    let microphone = matches!(state, None | Some(SourceState::Microphone(_)));
+    Some(match problem {
+        Problem::NoSignal if microphone && state.is_some() => (
+            "The microphone is silent",
+            "Check that it is not muted and that voicemap may use it, or choose another at the top.",
+        ),
+        Problem::Clipping if microphone => {
+            ("Too loud: the sound is clipping", "Move back from the microphone, or turn its input level down.")
+        }
+        Problem::NoisyRoom if microphone => {
+            ("The room is noisy", "Move closer to the microphone, or switch off fans and music.")
+        }
+        Problem::Overloaded => {
+            ("Some sound was skipped", "The computer could not keep up. Closing other programs helps.")
+        }
+        _ => return None,
+    })
+}
+
+fn float(ui: &Ui, name: &str, at: Pos2, pivot: Align2, frame: egui::Frame, content: impl FnOnce(&mut Ui)) {
+    Area::new(Id::unique(name))
+        .order(Order::Middle)
+        .fixed_pos(at)
+        .pivot(pivot)
+        .show(ui.ctx(), |ui| frame.show(ui, content));
+}
+
+fn strip(ui: &mut Ui, look: Look, report: &Report, buttons: impl FnOnce(&mut Ui)) {
+    let (sign, color) = if report.success { ("✓", look.palette.good) } else { ("!", look.palette.warning) };
+    look.plate(12.0).stroke((1.5, color32(color))).show(ui, |ui| {
+        ui.set_width(580.0 * look.scale);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+            buttons(ui);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Min), |ui| {
+                badge(ui, look, sign, color);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.label(look.bold(&report.title, 16.0));
+                    ui.add(egui::Label::new(look.muted(&report.detail)).wrap());
+                });
+            });
+        });
+    });
+}
+
+fn no_microphone(ui: &mut Ui, look: Look, was_there: bool, cause: Option<&str>, outcome: &mut Outcome) {
+    ui.heading(if was_there { "The microphone was disconnected" } else { "No microphone found" });
+    ui.label("Plug one in, and voicemap picks it up by itself. Until then, you can watch a recording or the demo.");
+    if let Some(cause) = cause {
+        ui.label(look.muted(cause).small());
+    }
+    ui.add_space(6.0 * look.scale);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding = vec2(16.0, 7.0) * look.scale;
+        if ui.add(primary_button(look, "Play the demo")).clicked() {
+            outcome.requests.push(SourceRequest::Demo);
+        }
+        if ui.button("Open a recording…").clicked() {
+            outcome.browse(Files::Recording);
+        }
+    });
+}
+
+fn arming(ui: &mut Ui, look: Look) {
+    ui.heading("No sound is reaching voicemap");
+    ui.label(look.muted("Play the track, or to hear a microphone:"));
+    for (index, step) in ARMING_STEPS.into_iter().enumerate() {
+        ui.horizontal_top(|ui| {
+            badge(ui, look, &(index + 1).to_string(), look.palette.accent);
+            ui.add(egui::Label::new(step).wrap());
+        });
+    }
+}

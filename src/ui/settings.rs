@@ -1,0 +1,123 @@
+//! The Settings dialog.
+
+use egui::{Align, Layout, Ui, vec2};
+
+use super::theme::Look;
+use super::widgets::{button_row, dialog, picker, primary_button, switch};
+use super::{Files, Outcome, Sources};
+use crate::analyzer::VoiceType;
+use crate::live::{Action, Session, Theme, download_size};
+
+const VOICES: [(VoiceType, &str, &str); 4] = [
+    (VoiceType::Automatic, "Automatic", "Follows whoever is speaking"),
+    (VoiceType::Man, "Man", ""),
+    (VoiceType::Woman, "Woman", ""),
+    (VoiceType::Child, "Child", ""),
+];
+const LOWEST_PITCHES_HZ: [f32; 8] = [50.0, 60.0, 75.0, 100.0, 125.0, 150.0, 175.0, 200.0];
+const HIGHEST_PITCHES_HZ: [f32; 8] = [250.0, 300.0, 400.0, 500.0, 600.0, 800.0, 1_000.0, 1_200.0];
+/// Where a range that is set by hand starts from: what suits most adults' speech.
+const FIRST_PITCH_RANGE_HZ: (f32, f32) = (75.0, 600.0);
+
+/// Returns whether the dialog was closed.
+pub(super) fn show(ui: &Ui, look: Look, session: &Session, sources: Option<&Sources>, outcome: &mut Outcome) -> bool {
+    let preferences = session.preferences();
+    let list_width = 260.0 * look.scale;
+    let mut done = false;
+    let dismissed = dialog(ui, look, "Settings", 600.0, |ui| {
+        row(ui, look, ["Voice", "Set it if vowels land wrongly"], |ui| {
+            if let Some(voice) = switch(ui, look, preferences.voice, &VOICES) {
+                outcome.prefer(session, |new| new.voice = voice);
+            }
+        });
+        row(ui, look, ["Pitch range", "Set it if the melody jumps"], |ui| pitch_range(ui, look, session, outcome));
+        row(ui, look, ["Input channel", "The one with the microphone"], |ui| channel(ui, list_width, session, outcome));
+        if let Some(sources) = sources {
+            row(ui, look, ["Output", "For recordings and the demo"], |ui| {
+                sources.output_picker(ui, list_width, outcome)
+            });
+        }
+        row(ui, look, ["Speech model", "For the neural emotion map"], |ui| {
+            done |= speech_model(ui, look, session, outcome)
+        });
+        row(ui, look, ["Colours", "Light is better for printing"], |ui| {
+            if let Some(theme) =
+                switch(ui, look, preferences.theme, &[(Theme::Dark, "Dark", ""), (Theme::Light, "Light", "")])
+            {
+                outcome.prefer(session, |new| new.theme = theme);
+            }
+        });
+        ui.separator();
+        ui.label(
+            look.muted(
+                "voicemap measures and gives feedback. It does not diagnose, and no sound leaves this computer.",
+            )
+            .small(),
+        );
+        button_row(ui, look, |ui| done |= ui.add(primary_button(look, "Done")).clicked());
+    });
+    done || dismissed
+}
+
+fn row(ui: &mut Ui, look: Look, [name, hint]: [&str; 2], controls: impl FnOnce(&mut Ui)) {
+    let height = 42.0 * look.scale;
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::left_to_right(Align::Center), |ui| {
+        ui.allocate_ui_with_layout(vec2(190.0 * look.scale, height), Layout::top_down(Align::Min), |ui| {
+            ui.set_min_size(ui.available_size());
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.label(look.bold(name, 14.0));
+            ui.label(look.muted(hint).small());
+        });
+        controls(ui);
+    });
+}
+
+fn pitch_range(ui: &mut Ui, look: Look, session: &Session, outcome: &mut Outcome) {
+    let before = session.preferences().pitch_range_hz;
+    let mut range = before;
+    if let Some(by_hand) = switch(ui, look, range.is_some(), &[(false, "Any pitch", ""), (true, "Limited", "")]) {
+        range = by_hand.then(|| before.unwrap_or(FIRST_PITCH_RANGE_HZ));
+    }
+    if let Some((lowest_hz, highest_hz)) = &mut range {
+        let pick = |ui: &mut Ui, name, hz: &mut f32, choices: [f32; 8]| {
+            picker(ui, name, &format!("{hz} Hz"), 96.0 * look.scale, |ui| {
+                for choice in choices {
+                    ui.selectable_value(hz, choice, format!("{choice} Hz"));
+                }
+            });
+        };
+        pick(ui, "Lowest pitch", lowest_hz, LOWEST_PITCHES_HZ);
+        ui.label("to");
+        pick(ui, "Highest pitch", highest_hz, HIGHEST_PITCHES_HZ);
+    }
+    if range != before {
+        outcome.prefer(session, |new| new.pitch_range_hz = range);
+    }
+}
+
+fn channel(ui: &mut Ui, width: f32, session: &Session, outcome: &mut Outcome) {
+    let name =
+        |channel: Option<usize>| channel.map_or("All, mixed".to_owned(), |index| format!("Channel {}", index + 1));
+    let current = session.preferences().channel.filter(|&index| index < session.channels());
+    picker(ui, "Channel", &name(current), width, |ui| {
+        for channel in [None].into_iter().chain((0..session.channels()).map(Some)) {
+            if ui.selectable_label(channel == current, name(channel)).clicked() {
+                outcome.prefer(session, |new| new.channel = channel);
+            }
+        }
+    });
+}
+
+/// Returns whether a download was started, which is watched on the emotion card.
+fn speech_model(ui: &mut Ui, look: Look, session: &Session, outcome: &mut Outcome) -> bool {
+    if session.has_encoder() || session.is_getting_encoder() {
+        ui.label(look.muted(if session.has_encoder() { "✓ On this computer" } else { "On its way…" }));
+        return false;
+    }
+    let download = ui.button(format!("Download {}", download_size())).clicked();
+    outcome.actions.extend(download.then_some(Action::DownloadEncoder));
+    if ui.button("Use a folder…").clicked() {
+        outcome.browse(Files::EncoderFolder);
+    }
+    download
+}
