@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize};
@@ -10,16 +11,19 @@ use nice_plug_egui::baseview::{self, Window};
 use nice_plug_egui::{EguiEditorHandle, EguiEditorState, EguiNiceSettings, RepaintNotifier, create_egui_editor};
 use voicemap::live::{Inlet, SMALLEST_WINDOW, catch_panic, lock};
 
-use crate::screen::{Backstage, Screen};
+use crate::screen::{Backstage, Repaint, Screen};
 use crate::state::State;
 
 const RESIZE_HINT: ResizeHint =
     ResizeHint::RESIZABLE.with_min_logical_size(LogicalSize::new(SMALLEST_WINDOW[0] as f32, SMALLEST_WINDOW[1] as f32));
 
+/// nice-plug's notifier asks for a repaint as soon as it is polled, which may be too early. See [`Repaint`].
+const NOTIFIER_POLL: Duration = Duration::from_secs(24 * 3_600);
+
 pub struct VoicemapEditor {
     state: Arc<State>,
     inlet: Inlet,
-    repaint: RepaintNotifier,
+    repaint: Repaint,
     /// Made at the first opening, so that an instance that is never looked at costs nothing.
     backstage: Mutex<Option<Arc<Mutex<Backstage>>>>,
     window: Mutex<Option<Arc<EguiEditorState>>>,
@@ -27,7 +31,7 @@ pub struct VoicemapEditor {
 
 impl VoicemapEditor {
     pub fn new(state: Arc<State>, inlet: Inlet) -> Self {
-        Self { state, inlet, repaint: RepaintNotifier::new(), backstage: Mutex::default(), window: Mutex::default() }
+        Self { state, inlet, repaint: Repaint::default(), backstage: Mutex::default(), window: Mutex::default() }
     }
 
     fn stored_window(&self) -> Arc<EguiEditorState> {
@@ -60,12 +64,16 @@ impl Editor for VoicemapEditor {
         catch_panic(|| {
             let (backstage, window) = (self.backstage()?, self.stored_window());
             *lock(&self.window) = Some(window.clone());
-            let settings = EguiNiceSettings::new().with_tile("voicemap").with_resize_hint(RESIZE_HINT);
-            let editor = create_egui_editor(window, self.repaint.clone(), settings, Screen::new(backstage.clone()))
+            let settings = EguiNiceSettings::new()
+                .with_tile("voicemap")
+                .with_resize_hint(RESIZE_HINT)
+                .with_repaint_poll_interval(NOTIFIER_POLL);
+            let screen = Screen::new(backstage.clone(), self.repaint.clone());
+            let editor = create_egui_editor(window, RepaintNotifier::new(), settings, screen)
                 .ok_or("the editor could not be made")?;
             let SpawnedEditor { handle, window } =
                 editor.spawn(parent, wait_for_parent, fallback_scale_factor, context, host)?;
-            let handle = OpenEditor { inner: handle, backstage };
+            let handle = OpenEditor { inner: handle, backstage, repaint: self.repaint.clone() };
             handle.set_listening(true);
             Ok(SpawnedEditor { handle, window })
         })?
@@ -85,6 +93,7 @@ impl Editor for VoicemapEditor {
 /// The analysis runs for as long as one of these exists and is not hidden.
 pub struct OpenEditor {
     inner: EguiEditorHandle,
+    repaint: Repaint,
     backstage: Arc<Mutex<Backstage>>,
 }
 
@@ -139,7 +148,7 @@ impl EditorHandle for OpenEditor {
     }
 
     fn state_changed(&self) {
-        self.inner.state_changed();
+        self.repaint.request();
     }
 
     fn param_value_changed(&self, _: &str, _: f32) {}

@@ -2,11 +2,23 @@
 
 use std::sync::{Arc, Mutex};
 
-use nice_plug_egui::{Frame, NiceEguiApp, RepaintNotifier};
+use nice_plug_egui::baseview::WindowWaker;
+use nice_plug_egui::{Frame, NiceEguiApp};
 use voicemap::live::{Action, Inlet, Origin, Preferences, Report, Session, Storage, catch_panic, lock};
 use voicemap::ui::View;
 
 use crate::state::State;
+
+/// Asks the open window to repaint, from any thread, but not before its first frame: on X11, baseview waits for ever
+/// for the answer to a request that was made before the window was shown, and the editor stays black.
+#[derive(Clone, Default)]
+pub struct Repaint(Arc<Mutex<Option<WindowWaker>>>);
+
+impl Repaint {
+    pub fn request(&self) {
+        lock(&self.0).iter().for_each(WindowWaker::request_redraw);
+    }
+}
 
 /// What lasts from the editor's first opening until the plugin is removed, so that closing it ends no download.
 pub struct Backstage {
@@ -17,8 +29,8 @@ pub struct Backstage {
 }
 
 impl Backstage {
-    pub fn new(state: Arc<State>, inlet: Inlet, repaint: RepaintNotifier) -> Result<Self, String> {
-        let wake = Arc::new(move || repaint.request_repaint());
+    pub fn new(state: Arc<State>, inlet: Inlet, repaint: Repaint) -> Result<Self, String> {
+        let wake = Arc::new(move || repaint.request());
         let session = Session::new(inlet, Origin::Host, Preferences::default(), Storage::of_user(), wake)?;
         let mut backstage = Self { session, state, stored: Ok(Preferences::default()) };
         backstage.follow_host();
@@ -54,18 +66,26 @@ impl Backstage {
 
 pub struct Screen {
     backstage: Arc<Mutex<Backstage>>,
+    repaint: Repaint,
     /// After a panic, its message.
     view: Result<View, String>,
 }
 
 impl Screen {
-    pub fn new(backstage: Arc<Mutex<Backstage>>) -> Self {
-        Self { backstage, view: Ok(View::default()) }
+    pub fn new(backstage: Arc<Mutex<Backstage>>, repaint: Repaint) -> Self {
+        Self { backstage, repaint, view: Ok(View::default()) }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        lock(&self.repaint.0).take();
     }
 }
 
 impl NiceEguiApp for Screen {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut Frame) {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
+        lock(&self.repaint.0).get_or_insert_with(|| frame.baseview_window().waker());
         match &mut self.view {
             Ok(view) => {
                 if let Err(cause) = catch_panic(|| lock(&self.backstage).show(ui, view)) {

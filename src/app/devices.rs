@@ -1,5 +1,6 @@
 //! The computer's sound devices: listing them, finding one, and opening a stream that is watched for signs of life.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -9,8 +10,8 @@ use cpal::{BufferSize, ErrorKind, StreamConfig, SupportedBufferSize, SupportedSt
 
 use crate::ui::Device;
 
-/// About 5 ms. Left to itself, a sound server may hand over two seconds at a time.
-const BLOCK_FRAMES: u32 = 256;
+/// About 10 ms. Left to itself, a sound server may hand over two seconds at a time.
+pub(super) const INPUT_BLOCK_FRAMES: u32 = 512;
 /// An unplugged device may simply stop calling back. One that has just been woken can take two seconds to begin.
 const SILENT_DEVICE: Duration = Duration::from_secs(3);
 pub(super) const OPEN_TIMEOUT: Option<Duration> = Some(Duration::from_secs(3));
@@ -37,6 +38,12 @@ impl SoundSystem {
             let numbered =
                 |id: &str| id.split_once("CARD=").is_some_and(|(_, card)| card.starts_with(char::is_numeric));
             devices.retain(|device| device.id.starts_with("plughw:") && !numbered(&device.id));
+            // It has a default whether or not there is anything behind it.
+            let opens = |(_, device): &(Device, cpal::Device)| match direction {
+                Direction::Input => device.default_input_config().is_ok(),
+                Direction::Output => device.default_output_config().is_ok(),
+            };
+            devices.splice(0..0, self.find(direction, None).filter(opens).map(|(device, _)| device));
         }
         devices.retain(|device| !is_monitor(device));
         devices
@@ -50,7 +57,11 @@ impl SoundSystem {
     /// The device with this id, or the default.
     pub(super) fn find(&self, direction: Direction, id: Option<&str>) -> Option<(Device, cpal::Device)> {
         if let Some(id) = id {
-            return self.all(direction).into_iter().find(|(device, _)| device.id == id);
+            return self
+                .all(direction)
+                .into_iter()
+                .chain(self.find(direction, None))
+                .find(|(device, _)| device.id == id);
         }
         let default = match direction {
             Direction::Input => self.0.default_input_device(),
@@ -64,6 +75,11 @@ impl SoundSystem {
     /// Whether a device that is in use can be looked up again. ALSA would try to open it, and find it busy.
     pub(super) fn can_recheck(&self) -> bool {
         !self.is_alsa()
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(super) fn is_pulseaudio(&self) -> bool {
+        self.0.id() == cpal::HostId::PulseAudio
     }
 
     fn is_alsa(&self) -> bool {
@@ -109,26 +125,31 @@ impl Vitals {
 
 /// A running stream.
 pub(super) struct Watched {
-    _stream: cpal::Stream,
+    _stream: Box<dyn Any>,
     vitals: Arc<Vitals>,
     last_seen: (u64, Instant),
 }
 
 impl Watched {
-    /// Has `build` make a stream with short blocks, or with the device's own if it refuses those, and starts it.
+    pub fn new(stream: impl Any, vitals: Arc<Vitals>) -> Self {
+        Self { _stream: Box::new(stream), vitals, last_seen: (0, Instant::now()) }
+    }
+
+    /// Has `build` make a stream with blocks of `frames`, or with the device's own if it refuses those, and starts it.
     pub fn start(
         supported: &SupportedStreamConfig,
+        frames: u32,
         mut build: impl FnMut(StreamConfig, &Arc<Vitals>) -> Result<cpal::Stream, cpal::Error>,
     ) -> Result<Self, cpal::Error> {
         let frames = match *supported.buffer_size() {
-            SupportedBufferSize::Range { min, max } => BLOCK_FRAMES.max(min).min(max),
-            SupportedBufferSize::Unknown => BLOCK_FRAMES,
+            SupportedBufferSize::Range { min, max } => frames.max(min).min(max),
+            SupportedBufferSize::Unknown => frames,
         };
         let vitals = Arc::default();
         let short = StreamConfig { buffer_size: BufferSize::Fixed(frames), ..supported.config() };
         let stream = build(short, &vitals).or_else(|_| build(supported.config(), &vitals))?;
         stream.play()?;
-        Ok(Self { _stream: stream, vitals, last_seen: (0, Instant::now()) })
+        Ok(Self::new(stream, vitals))
     }
 
     pub fn is_alive(&mut self) -> bool {

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use cpal::traits::DeviceTrait;
 use cpal::{FromSample, SizedSample, StreamConfig};
 
-use super::devices::{OPEN_TIMEOUT, Vitals, Watched, with_sample_type};
+use super::devices::{INPUT_BLOCK_FRAMES, OPEN_TIMEOUT, Vitals, Watched, with_sample_type};
 use super::{Direction, SoundSystem};
-use crate::live::Inlet;
+use crate::live::{Inlet, Tap};
 use crate::ui::Device;
 
 const RECHECK: Duration = Duration::from_secs(1);
@@ -34,14 +34,13 @@ impl Microphone {
     /// Opens the device with this id, or the default.
     pub fn open(system: SoundSystem, id: Option<&str>, inlet: &Inlet) -> Result<Self, MicrophoneError> {
         let (device, handle) = system.find(Direction::Input, id).ok_or(MicrophoneError::Missing)?;
-        let stream = handle.default_input_config().and_then(|supported| {
-            Watched::start(&supported, |config, vitals| {
-                with_sample_type!(supported.sample_format(), build(&handle, config, inlet, vitals))
-            })
-        });
+        let stream = match () {
+            #[cfg(target_os = "linux")]
+            () if system.is_pulseaudio() => super::pulse::record(&device.id, inlet),
+            () => record(&handle, inlet),
+        };
         match stream {
             Ok(stream) => Ok(Self { device, stream, system, wanted: id.map(str::to_owned), checked: Instant::now() }),
-            // ALSA has a default device whether or not there is a card behind it.
             Err(_) if system.list(Direction::Input).is_empty() => Err(MicrophoneError::Missing),
             Err(cause) => Err(MicrophoneError::Unusable { name: device.name, cause }),
         }
@@ -63,6 +62,37 @@ impl Microphone {
     }
 }
 
+/// What a microphone's callback holds.
+pub(super) struct Capture {
+    tap: Tap,
+    channels: usize,
+    vitals: Arc<Vitals>,
+}
+
+impl Capture {
+    pub fn new(inlet: &Inlet, rate_hz: u32, channels: usize, vitals: &Arc<Vitals>) -> Self {
+        Self { tap: inlet.connect(rate_hz, channels), channels, vitals: vitals.clone() }
+    }
+
+    pub fn take<T: Copy>(&mut self, interleaved: &[T], to_float: impl Fn(T) -> f32) {
+        self.vitals.callbacks.fetch_add(1, Ordering::Relaxed);
+        if self.vitals.overrun.swap(false, Ordering::Relaxed) {
+            self.tap.interrupt();
+        }
+        let channels = self.channels;
+        self.tap.push(interleaved.len() / channels, channels, |frame, channel| {
+            to_float(interleaved[frame * channels + channel])
+        });
+    }
+}
+
+fn record(device: &cpal::Device, inlet: &Inlet) -> Result<Watched, cpal::Error> {
+    let supported = device.default_input_config()?;
+    Watched::start(&supported, INPUT_BLOCK_FRAMES, |config, vitals| {
+        with_sample_type!(supported.sample_format(), build(device, config, inlet, vitals))
+    })
+}
+
 fn build<T: SizedSample>(
     device: &cpal::Device,
     config: StreamConfig,
@@ -72,15 +102,7 @@ fn build<T: SizedSample>(
 where
     f32: FromSample<T>,
 {
-    let channels = usize::from(config.channels);
-    let mut tap = inlet.connect(config.sample_rate, channels);
-    let its_vitals = vitals.clone();
-    let callback = move |samples: &[T], _: &cpal::InputCallbackInfo| {
-        its_vitals.callbacks.fetch_add(1, Ordering::Relaxed);
-        if its_vitals.overrun.swap(false, Ordering::Relaxed) {
-            tap.interrupt();
-        }
-        tap.push(samples.len() / channels, channels, |frame, channel| samples[frame * channels + channel].to_sample());
-    };
+    let mut capture = Capture::new(inlet, config.sample_rate, config.channels.into(), vitals);
+    let callback = move |samples: &[T], _: &cpal::InputCallbackInfo| capture.take(samples, T::to_sample);
     device.build_input_stream(config, callback, vitals.on_error(), OPEN_TIMEOUT)
 }

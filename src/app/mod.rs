@@ -3,6 +3,8 @@
 mod devices;
 mod microphone;
 mod player;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod settings;
 mod sound;
 mod speakers;

@@ -1,6 +1,5 @@
 //! The thread that owns the app's sound source. Opening a device can take seconds, so the window never does it.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -140,7 +139,7 @@ impl Keeper {
                     }
                     self.source = Source::Finished;
                     if let SourceState::Playing(path) = &self.sources.state {
-                        self.sources.state = SourceState::Played(PathBuf::clone(path));
+                        self.sources.state = SourceState::Played(path.clone());
                     }
                 }
             },

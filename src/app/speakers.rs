@@ -12,6 +12,9 @@ use super::devices::{OPEN_TIMEOUT, Vitals, Watched, with_sample_type};
 use super::{Direction, SoundSystem};
 use crate::signal::Resampler;
 
+/// About 20 ms: long enough not to crackle, and short enough for the picture, which moves a block at a time.
+const BLOCK_FRAMES: u32 = 1_024;
+
 pub(super) struct Speakers {
     stream: Watched,
     _system: SoundSystem,
@@ -31,7 +34,7 @@ impl Speakers {
         let supported = device.default_output_config().ok()?;
         let rate_hz = supported.sample_rate();
         let mut ring = None;
-        let stream = Watched::start(&supported, |config, vitals| {
+        let stream = Watched::start(&supported, BLOCK_FRAMES, |config, vitals| {
             let (producer, consumer) = HeapRb::new(rate_hz as usize).split();
             ring = Some(producer);
             with_sample_type!(supported.sample_format(), build(&device, config, consumer, vitals))

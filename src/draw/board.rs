@@ -140,7 +140,7 @@ impl Pen<'_> {
             MapView::Regions | MapView::Formants => Shading::Regions { lit },
         };
         art.draw_units(&mut self.drawing, place, shading, self.palette);
-        art.draw_names(&mut self.drawing, place, !matches!(shading, Shading::Regions { .. }), self.palette);
+        art.draw_names(&mut self.drawing, place, shading, self.palette);
         place
     }
 

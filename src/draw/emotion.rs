@@ -48,7 +48,7 @@ pub(super) fn draw(pen: &mut Pen, body: Rect, scene: &Scene) {
     let oriented = labels.len() > 2 && labels.iter().all(|label| affect(label).is_some());
     if scene.emotion_view == MapView::Regions && oriented && !child {
         let at = [place.bounds.centre()[0], place.bounds.bottom + parts.caption.height() * 0.6];
-        pen.centre(at, pen.quiet(12.0), "↑ more aroused      more pleasant →");
+        pen.centre(at, pen.quiet(12.0), "↑ arousal      pleasantness →");
     }
 
     let radius = pen.dot_radius(parts.plot);
@@ -56,7 +56,7 @@ pub(super) fn draw(pen: &mut Pen, body: Rect, scene: &Scene) {
     trail(&mut pen.drawing, &points, f32::MAX, radius, pen.palette);
     if let Some(head) = points.last() {
         let label = reading.and_then(|reading| reading.verdict);
-        let color = label.map_or(pen.palette.card, |label| scene.emotions.styles[label].color);
+        let color = label.map_or(pen.palette.muted, |label| scene.emotions.styles[label].color);
         dot(&mut pen.drawing, head.at, radius, color, 1.0, pen.palette);
     }
     readout(pen, parts.readout, scene, reading);

@@ -3,9 +3,9 @@
 use super::Color;
 use crate::maps::{Map, MapKind};
 
-const RED: Color = Color::hex(0xf0524f);
-const ORANGE: Color = Color::hex(0xf78c2c);
-const YELLOW: Color = Color::hex(0xf2cb2e);
+const RED: Color = Color::hex(0xfa5560);
+const ORANGE: Color = Color::hex(0xff8f33);
+const YELLOW: Color = Color::hex(0xffd338);
 const GREEN: Color = Color::hex(0x35bf76);
 const BLUE: Color = Color::hex(0x3f8cf7);
 const VIOLET: Color = Color::hex(0x9d76f0);

@@ -80,7 +80,13 @@ impl MapArt {
             Shading::Regions { lit } => {
                 for unit in 0..grid.units() {
                     let label = self.map.unit_label(unit);
-                    let strength = if label == lit { 0.86 } else { 0.5 };
+                    let strength = if label == lit {
+                        0.96
+                    } else if palette.dark {
+                        0.62
+                    } else {
+                        0.46
+                    };
                     drawing.hexagon(centre(unit), radius * TILE_SHARE, self.tint(unit, strength, palette));
                 }
             }
@@ -106,16 +112,18 @@ impl MapArt {
         }
     }
 
-    /// Names each region. On colours that are not the region's own, a name needs a `backed` plate to be read.
-    pub fn draw_names(&self, drawing: &mut Drawing, place: MapPlace, backed: bool, palette: &Palette) {
+    pub fn draw_names(&self, drawing: &mut Drawing, place: MapPlace, shading: Shading, palette: &Palette) {
+        // On colours that are not the region's own, a name needs a plate behind it to be read.
+        let (backed, lit) = if let Shading::Regions { lit } = shading { (false, lit) } else { (true, None) };
         let room = place.bounds.width() / (self.styles.len() as f32).sqrt();
         let letters = self.styles.iter().all(|style| style.text.chars().count() <= 2);
         let size =
             (room * if letters { 0.24 } else { 0.115 } * if backed { 0.8 } else { 1.0 }).round().clamp(10.0, 60.0);
-        for (style, point) in self.styles.iter().zip(&self.name_points) {
+        for (label, (style, point)) in self.styles.iter().zip(&self.name_points).enumerate() {
             let Some(point) = point else { continue };
-            let font = Font::bold(size, palette.text).fitting(&style.text, room);
-            let plate = [(font.width_of(&style.text) + font.size * 0.5).max(font.size * 1.4), font.size * 1.4];
+            let color = if lit == Some(label) { Color::INK } else { palette.text };
+            let font = Font::bold(size, color).fitting(&style.text, room);
+            let plate = [(font.width_of(&style.text) + font.size * 0.9).max(font.size * 1.4), font.size * 1.4];
             let inside = place.bounds.shrink(plate[0] / 2.0, plate[1] / 2.0);
             let [x, y] = place.point(*point);
             let at = [x.max(inside.left).min(inside.right), y.max(inside.top).min(inside.bottom)];

@@ -17,8 +17,10 @@ const SPAN_STEP: f32 = 6.0;
 const SPECTROGRAM_ROWS: usize = 96;
 /// The spectrogram shows this much below its loudest band, so that it looks the same at any gain.
 const SPECTROGRAM_RANGE_DB: f32 = 42.0;
-/// A pitch is a note, and gets its interval named, when it stays within a semitone for this many frames.
-const NOTE_FRAMES: usize = 8;
+/// A pitch is a note, and gets its interval named, when it stays near where it began for this many frames.
+const NOTE_FRAMES: usize = 7;
+/// A semitone and a half, as a ratio.
+const NOTE_WIDTH: f32 = 1.09;
 /// The note's name stays in the card's head for this long after the voice stops.
 const NOTE_HOLD_S: f32 = 0.6;
 
@@ -66,17 +68,25 @@ pub(super) fn draw(pen: &mut Pen, card: Card, scene: &Scene) {
     chart.spectrogram(pen);
     chart.note_lines(pen);
     chart.gaps(pen);
-    if heard.recent(MELODY_S).iter().any(|frame| frame.f0_hz.is_some()) {
+    let has_melody = heard.recent(MELODY_S).iter().any(|frame| frame.f0_hz.is_some());
+    if has_melody {
         chart.usual_pitch(pen);
         chart.curve(pen);
         chart.intervals(pen);
     } else if !heard.recent(MELODY_S).iter().any(|frame| frame.speech) {
         let (font, text) = (pen.quiet(15.0), "Speak or hum, and the tune of your voice appears here");
-        pen.drawing.rect(Rect::around(plot.centre(), [font.width_of(text), font.size * 2.2]), 0.0, pen.palette.card);
+        pen.drawing.rect(
+            Rect::around(plot.centre(), [font.width_of(text), font.size * 2.2]),
+            font.size * 1.1,
+            pen.palette.well,
+        );
         pen.centre(plot.centre(), font, text);
     }
+    let (at, font) = ([card.head.left + 76.0 * pen.scale, card.head.centre()[1] + pen.scale], pen.quiet(14.0));
     if let Some(note) = shown_note(heard) {
-        pen.left([card.head.left + 76.0 * pen.scale, card.head.centre()[1] + pen.scale], pen.quiet(14.0), note);
+        pen.left(at, font, note);
+    } else if has_melody {
+        pen.left(at, pen.quiet(12.0), "The dashed line is the usual pitch");
     }
 }
 
@@ -152,16 +162,19 @@ impl Chart<'_> {
         }
     }
 
-    /// A dashed line at the pitch that intervals are counted from.
+    /// A dashed line at the pitch that intervals were counted from, which follows the speaker.
     fn usual_pitch(&self, pen: &mut Pen) {
-        let Some(hz) = self.heard.frames.iter().rev().find_map(|frame| frame.reference_f0_hz) else { return };
-        let (y, dash) = (self.y(midi(hz)), 5.0 * pen.scale);
-        if (self.plot.top..self.plot.bottom).contains(&y) {
-            for index in 0..(self.plot.width() / dash / 2.0) as usize {
-                let x = self.plot.left + 2.0 * dash * index as f32;
-                pen.drawing.line([[x, y], [x + dash, y]], 1.0, pen.palette.muted.faded(0.8));
+        const DASH_FRAMES: i64 = 6;
+        let dash_number = |frame: &Frame| (frame.time_s / FRAME_S).round() as i64 / DASH_FRAMES;
+        let shown = self.heard.recent(MELODY_S);
+        let dashes = shown[shown.iter().position(|frame| frame.speech).unwrap_or(0)..]
+            .chunk_by(|a, b| dash_number(a) == dash_number(b));
+        for frames in dashes.filter(|frames| dash_number(&frames[0]) % 2 == 0) {
+            let y = frames[0].reference_f0_hz.map(|hz| self.y(midi(hz)));
+            if let Some(y) = y.filter(|y| (self.plot.top..self.plot.bottom).contains(y)) {
+                let ends = [&frames[0], &frames[frames.len() - 1]].map(|frame| [self.x(frame.time_s), y]);
+                pen.drawing.line(ends, 1.2, pen.palette.muted);
             }
-            pen.left([self.plot.left + 2.0, y + 9.0 * pen.scale], pen.quiet(11.0), "usual pitch");
         }
     }
 
@@ -209,12 +222,11 @@ fn follows(earlier: &Frame, later: &Frame) -> bool {
     later.time_s - earlier.time_s < 1.5 * FRAME_S
 }
 
-/// The stretches in which the pitch stays within a semitone of where it began, for long enough to be heard as a note.
+/// The stretches in which the pitch stays near where it began, for long enough to be heard as a note.
 fn held_notes(mut frames: &[Frame]) -> impl Iterator<Item = &[Frame]> {
-    const SEMITONE: f32 = 1.0595;
     std::iter::from_fn(move || {
         let first_hz = frames.first()?.f0_hz;
-        let near = |frame: &Frame| first_hz.zip(frame.f0_hz).is_some_and(|(a, b)| a.max(b) < a.min(b) * SEMITONE);
+        let near = |frame: &Frame| first_hz.zip(frame.f0_hz).is_some_and(|(a, b)| a.max(b) < a.min(b) * NOTE_WIDTH);
         let length = 1 + frames.windows(2).take_while(|pair| follows(&pair[0], &pair[1]) && near(&pair[1])).count();
         frames.split_off(..length)
     })

@@ -66,7 +66,11 @@ fn readout(pen: &mut Pen, area: Rect, scene: &Scene) {
         pen.centre(key_word_line.centre(), pen.quiet(14.0), format!("as in “{word}”"));
     }
 
-    let vowel_frames = scene.heard.recent(TRAIL_S).iter().rev().filter(|frame| frame.vowel.is_some());
+    // Only of this vowel, so that the figures agree with the letter.
+    let label = |frame: &Frame| frame.vowel.map(|vowel| vowel.label);
+    let shown = latest(&scene.heard).and_then(label);
+    let newest_first = scene.heard.recent(TRAIL_S).iter().rev().skip_while(|frame| frame.vowel.is_none());
+    let vowel_frames = newest_first.take_while(|frame| label(frame) == shown);
     for (formant, name) in ["F1", "F2"].into_iter().enumerate() {
         let hz = median(vowel_frames.clone().take(STEADY_FRAMES).filter_map(|frame| frame.formants_hz[formant]));
         let line = Rect::around(column.cut_top(26.0 * scale).centre(), [98.0 * scale, 0.0]);

@@ -154,8 +154,8 @@ fn sentences(ui: &mut Ui, look: Look, calibrating: &Calibrating) {
     ui.label(look.muted("Speak plainly, and pause after each. Any three sentences in your own language will do."));
     let heard = calibrating.sentences_heard();
     for (index, sentence) in CALIBRATION_SENTENCES.into_iter().enumerate() {
-        ui.add_space(2.0 * look.scale);
-        ui.horizontal(|ui| {
+        let line = egui::vec2(ui.available_width(), 32.0 * look.scale);
+        ui.allocate_ui_with_layout(line, Layout::left_to_right(Align::Center), |ui| {
             let number = (index + 1).to_string();
             let (sign, color) = if index < heard {
                 ("✓", palette.good)

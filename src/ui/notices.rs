@@ -47,28 +47,28 @@ pub(super) fn show(
         _ => {}
     }
 
-    let warning = problem.and_then(|problem| warning(problem, state));
-    if warning.is_none() && session.report().is_none() {
-        return;
-    }
-    let foot = egui::pos2(maps.center().x, origin.y + board.size[1] - 22.0 * look.scale);
-    float(ui, "notices", foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
-        if let Some((title, remedy)) = warning {
-            strip(ui, look, &Report::failure(title, remedy), |_| {});
-        }
-        if let Some(report) = session.report() {
-            strip(ui, look, report, |ui| {
-                if ui.button("OK").clicked() {
-                    outcome.actions.push(Action::DismissReport);
-                }
-                if let Some((text, action)) = &report.remedy
-                    && ui.add(primary_button(look, text)).clicked()
-                {
-                    outcome.actions.push(action.clone());
-                }
+    // A warning can last for a whole session, so it lies over headings only.
+    if let Some((title, remedy)) = problem.and_then(|problem| warning(problem, state)) {
+        let headings = on_screen(board.melody.head, origin).union(on_screen(board.measures.head, origin));
+        let fill = look.palette.card.towards(look.palette.warning, 0.16);
+        let frame =
+            egui::Frame::new().fill(color32(fill)).corner_radius(8.0 * look.scale).inner_margin(4.0 * look.scale);
+        float(ui, "warning", headings.center() - vec2(0.0, 2.0 * look.scale), Align2::CENTER_CENTER, frame, |ui| {
+            ui.set_width(headings.width() + 8.0 * look.scale);
+            ui.spacing_mut().interact_size.y = 24.0 * look.scale;
+            ui.horizontal(|ui| {
+                badge(ui, look, "!", look.palette.warning);
+                ui.label(look.bold(title, 15.0));
+                ui.label(remedy);
             });
-        }
-    });
+        });
+    }
+    if let Some(report) = session.report() {
+        let foot = on_screen(board.melody.body, origin).center_bottom();
+        float(ui, "report", foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
+            report_strip(ui, look, report, outcome)
+        });
+    }
 }
 
 fn warning(problem: Problem, state: Option<&SourceState>) -> Option<(&'static str, &'static str)> {
@@ -99,12 +99,19 @@ fn float(ui: &Ui, name: &str, at: Pos2, pivot: Align2, frame: egui::Frame, conte
         .show(ui.ctx(), |ui| frame.show(ui, content));
 }
 
-fn strip(ui: &mut Ui, look: Look, report: &Report, buttons: impl FnOnce(&mut Ui)) {
+fn report_strip(ui: &mut Ui, look: Look, report: &Report, outcome: &mut Outcome) {
     let (sign, color) = if report.success { ("✓", look.palette.good) } else { ("!", look.palette.warning) };
     look.plate(12.0).stroke((1.5, color32(color))).show(ui, |ui| {
-        ui.set_width(580.0 * look.scale);
+        ui.set_width(550.0 * look.scale);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
-            buttons(ui);
+            if ui.button("OK").clicked() {
+                outcome.actions.push(Action::DismissReport);
+            }
+            if let Some((text, action)) = &report.remedy
+                && ui.add(primary_button(look, text)).clicked()
+            {
+                outcome.actions.push(action.clone());
+            }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Min), |ui| {
                 badge(ui, look, sign, color);
                 ui.vertical(|ui| {

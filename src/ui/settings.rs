@@ -65,6 +65,7 @@ fn row(ui: &mut Ui, look: Look, [name, hint]: [&str; 2], controls: impl FnOnce(&
         ui.allocate_ui_with_layout(vec2(190.0 * look.scale, height), Layout::top_down(Align::Min), |ui| {
             ui.set_min_size(ui.available_size());
             ui.spacing_mut().item_spacing.y = 0.0;
+            ui.add_space(3.0 * look.scale);
             ui.label(look.bold(name, 14.0));
             ui.label(look.muted(hint).small());
         });

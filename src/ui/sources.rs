@@ -84,7 +84,7 @@ impl Sources {
         let current = self.output.as_ref().map_or(DEFAULT, |id| {
             self.outputs.iter().find(|device| device.id == *id).map_or("Not connected", |device| &device.name)
         });
-        let response = picker(ui, "Output", current, width, |ui| {
+        let response = picker(ui, "Output device", current, width, |ui| {
             outcome
                 .requests
                 .extend(device_list(ui, DEFAULT, &self.outputs, Some(&self.output)).map(SourceRequest::Output));

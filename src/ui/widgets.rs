@@ -40,7 +40,8 @@ pub fn switch<T: Copy + PartialEq>(ui: &mut Ui, look: Look, current: T, choices:
             }
         }
     };
-    track.show(ui, segments);
+    let size = vec2(ui.available_width(), 28.0 * look.scale);
+    ui.allocate_ui_with_layout(size, *ui.layout(), |ui| track.show(ui, segments));
     clicked
 }
 

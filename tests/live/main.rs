@@ -1,0 +1,13 @@
+//! The live path and its view, from the tap to the clicks, and the app on a virtual microphone.
+
+#[cfg(target_os = "linux")]
+mod devices;
+#[cfg(target_os = "linux")]
+mod room;
+mod stored;
+mod view;
+mod waiting;
+mod window;
+mod worker;
+#[cfg(target_os = "linux")]
+mod xvfb;

@@ -1,0 +1,126 @@
+//! A PulseAudio server of the test's own, with speakers and a microphone that can be plugged in and spoken into.
+
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::waiting::wait_until;
+use crate::xvfb::Running;
+
+pub const RATE_HZ: u32 = 48_000;
+
+pub struct Room {
+    server: Option<Running>,
+    pub folder: TempDir,
+}
+
+impl Room {
+    pub fn without_microphone() -> Self {
+        let mut room = Self { server: None, folder: tempfile::tempdir().unwrap() };
+        std::fs::write(room.folder.path().join("no-cards.conf"), "").unwrap();
+        std::fs::write(room.folder.path().join("cookie"), [7; 256]).unwrap();
+        room.start_server();
+        room
+    }
+
+    pub fn with_microphone() -> Self {
+        let room = Self::without_microphone();
+        room.plug_in();
+        room
+    }
+
+    /// A command that can reach this room's sound and settings, and none of the user's.
+    pub fn command(&self, program: &str) -> Command {
+        let folder = self.folder.path();
+        let mut command = Command::new(program);
+        command.envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "VOICEMAP_HOME"].map(|name| (name, folder)));
+        command.env("PULSE_SERVER", format!("unix:{}", folder.join("socket").display()));
+        command.env("PULSE_COOKIE", folder.join("cookie"));
+        command.env("ALSA_CONFIG_PATH", folder.join("no-cards.conf"));
+        command.envs(["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"].map(|name| (name, "disabled:")));
+        command.env_remove("WAYLAND_DISPLAY").env_remove("DISPLAY");
+        command
+    }
+
+    pub fn voicemap(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_voicemap"));
+        command.args(arguments);
+        command
+    }
+
+    pub fn start_server(&mut self) {
+        let socket = self.folder.path().join("socket");
+        let mut command = self.command("pulseaudio");
+        command.args([
+            "-n",
+            "--daemonize=no",
+            "--use-pid-file=no",
+            "--exit-idle-time=-1",
+            "--disable-shm",
+            "--realtime=no",
+        ]);
+        for sink in ["speakers", "air"] {
+            let properties = format!("sink_properties=device.description={sink}");
+            command.args(["-L", &format!("module-null-sink sink_name={sink} rate={RATE_HZ} norewinds=1 {properties}")]);
+        }
+        command.args([
+            "-L",
+            &format!(
+                "module-native-protocol-unix socket={} auth-cookie={}",
+                socket.display(),
+                socket.with_file_name("cookie").display()
+            ),
+        ]);
+        let server =
+            command.stderr(Stdio::null()).spawn().expect("pulseaudio is missing: `cargo xtask test` installs it");
+        self.server = Some(Running(server));
+        wait_until("PulseAudio answers", || !self.pactl(&["info"]).is_empty());
+    }
+
+    pub fn stop_server(&mut self) {
+        self.server = None;
+    }
+
+    /// Stops the server for a moment, as a busy computer would. It then catches up in one burst.
+    pub fn hold_up_server(&self) {
+        let id = self.server.as_ref().unwrap().0.id();
+        let script = format!("kill -STOP {id} && sleep 0.3; kill -CONT {id}");
+        assert!(self.command("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    pub fn plug_in(&self) {
+        let source =
+            ["master=air.monitor", "source_name=mic", "source_properties=device.description=Virtual-microphone"];
+        self.pactl(&[&["load-module", "module-remap-source"], &source[..]].concat());
+        self.pactl(&["set-default-source", "mic"]);
+    }
+
+    pub fn unplug(&self) {
+        self.pactl(&["unload-module", "module-remap-source"]);
+    }
+
+    /// Starts to play mono samples into the microphone.
+    pub fn speak(&self, samples: &[f32]) -> Running {
+        let path = self.folder.path().join("speech.raw");
+        std::fs::write(&path, bytemuck::cast_slice(samples)).unwrap();
+        let format = ["--device=air", "--format=float32ne", "--channels=1", &format!("--rate={RATE_HZ}")];
+        Running(self.command("pacat").args(format).arg(path).spawn().unwrap())
+    }
+
+    /// How many programs are recording, from any source.
+    pub fn recorders(&self) -> usize {
+        self.streams("source-outputs")
+    }
+
+    pub fn players(&self) -> usize {
+        self.streams("sink-inputs")
+    }
+
+    fn streams(&self, kind: &str) -> usize {
+        self.pactl(&["list", "short", kind]).lines().filter(|line| line.contains("protocol-native")).count()
+    }
+
+    fn pactl(&self, arguments: &[&str]) -> String {
+        String::from_utf8(self.command("pactl").args(arguments).output().unwrap().stdout).unwrap()
+    }
+}

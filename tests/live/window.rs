@@ -1,0 +1,174 @@
+//! The view in a test harness: sound goes in through a tap, and all else by clicks.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+use voicemap::formats::audio::{self, Sound};
+use voicemap::live::{Inlet, Origin, Preferences, Session, Storage, Tap};
+use voicemap::signal::synthesis::{FIVE_VOWELS, demo, vowel};
+use voicemap::ui::{Device, SourceRequest, SourceState, Sources, View};
+
+use crate::waiting::wait_until;
+
+pub const RATE_HZ: u32 = 16_000;
+
+pub fn recording(name: &str) -> Sound {
+    audio::read(PathBuf::from(std::env::var_os("VOICEMAP_DATA").unwrap()).join(name)).unwrap()
+}
+
+/// A man's a, e, i, o or u at 130 Hz.
+pub fn spoken(letter: &str) -> Vec<f32> {
+    vowel(RATE_HZ, 0.8, 130.0, FIVE_VOWELS.iter().find(|known| known.0 == letter).unwrap().1)
+}
+
+/// The demo's lively phrase.
+pub fn sentence() -> Vec<f32> {
+    demo(RATE_HZ)[(11.5 * 16e3) as usize..15 * 16_000].to_vec()
+}
+
+/// Adds what a microphone in a quiet room adds, at about −70 dB.
+pub fn with_hiss(samples: Vec<f32>) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(1);
+    samples.into_iter().map(|sample| sample + (random.f32() - 0.5) * 1e-3).collect()
+}
+
+pub fn device(name: &str) -> Device {
+    Device { id: name.to_lowercase(), name: name.to_owned() }
+}
+
+pub struct Inside {
+    view: View,
+    pub session: Session,
+    pub sources: Option<Sources>,
+    pub requests: Vec<SourceRequest>,
+}
+
+pub struct Window {
+    pub harness: Harness<'static, Inside>,
+    pub tap: Tap,
+    pub home: Arc<TempDir>,
+}
+
+/// What a window starts from: by default the app on a microphone, on a computer that is offline.
+pub struct Setting {
+    pub preferences: Preferences,
+    pub sources: Option<Sources>,
+    pub storage: Storage,
+    pub home: Arc<TempDir>,
+}
+
+impl Default for Setting {
+    fn default() -> Self {
+        let sources = Sources {
+            state: SourceState::Microphone(device("Desk")),
+            inputs: vec![device("Desk"), device("Headset")],
+            outputs: vec![device("Headphones")],
+            ..Sources::default()
+        };
+        let storage = Storage {
+            home: PathBuf::new(),
+            cached_encoder: || Ok(None),
+            download_encoder: |_| Err("the computer is offline".to_owned()),
+        };
+        Self {
+            preferences: Preferences::default(),
+            sources: Some(sources),
+            storage,
+            home: Arc::new(tempfile::tempdir().unwrap()),
+        }
+    }
+}
+
+impl Setting {
+    pub fn open(self) -> Window {
+        let inlet = Inlet::default();
+        let origin = match self.sources.as_ref().map(|sources| &sources.state) {
+            None => Origin::Host,
+            Some(SourceState::Microphone(device)) => Origin::Microphone(device.name.clone()),
+            Some(_) => Origin::Elsewhere,
+        };
+        let storage = Storage { home: self.home.path().to_owned(), ..self.storage };
+        let mut session = Session::new(inlet.clone(), origin, self.preferences, storage, Arc::new(|| ())).unwrap();
+        session.set_listening(true);
+        let inside = Inside { view: View::default(), session, sources: self.sources, requests: Vec::new() };
+        let show = |ui: &mut egui::Ui, inside: &mut Inside| {
+            inside.requests.extend(inside.view.show(ui, &mut inside.session, inside.sources.as_ref()));
+        };
+        let harness = Harness::builder().with_size([900.0, 600.0]).with_max_steps(16).build_ui_state(show, inside);
+        Window { harness, tap: inlet.connect(RATE_HZ, 2), home: self.home }
+    }
+}
+
+impl Window {
+    pub fn open() -> Self {
+        Setting::default().open()
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.harness.state().session
+    }
+
+    /// Says something, with a pause before it and after it, and waits until it has been analysed.
+    pub fn say(&mut self, samples: &[f32]) {
+        let sound = with_hiss([&[0.0; 3_200], samples, &[0.0; 11_200]].concat());
+        let session = &mut self.harness.state_mut().session;
+        session.update();
+        let (mut due_s, calibrating) = (session.heard().now_s, session.calibrating().is_some());
+        for piece in sound.chunks(RATE_HZ as usize) {
+            self.tap.push_mono(piece);
+            due_s += piece.len() as f64 / f64::from(RATE_HZ);
+            wait_until("the sound has been analysed", || {
+                session.update();
+                // Finishing a calibration restarts the analysis, which skips the rest of the pause.
+                session.heard().now_s > due_s - 0.08 || calibrating != session.calibrating().is_some()
+            });
+        }
+        self.harness.run();
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.harness.run();
+    }
+
+    /// Replaces what a field holds.
+    pub fn type_into(&mut self, field: &str, text: &str) {
+        self.harness.get_by_role_and_label(egui::Role::TextInput, field).click();
+        self.harness.run();
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.harness.get_by_role_and_label(egui::Role::TextInput, field).type_text(text);
+        self.harness.run();
+    }
+
+    pub fn type_path(&mut self, path: &Path) {
+        self.type_into("File name or path", path.to_str().unwrap());
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.harness.query_all_by_label_contains(words).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn expect(&mut self, words: &str) {
+        wait_until(&format!("the window shows “{words}”"), || {
+            self.harness.run();
+            self.shows(words)
+        });
+    }
+
+    /// Says the sentence, and gives where its verdict lies on the emotion map, to the nearest tenth of a unit.
+    pub fn point_of_sentence(&mut self) -> [i32; 2] {
+        self.say(&sentence());
+        let verdict = self.session().heard().emotions.last().unwrap().reading.as_ref().unwrap();
+        verdict.point.map(|coordinate| (coordinate * 10.0).round() as i32)
+    }
+
+    pub fn take_requests(&mut self) -> Vec<SourceRequest> {
+        let requests = std::mem::take(&mut self.harness.state_mut().requests);
+        requests.into_iter().filter(|request| *request != SourceRequest::Rescan).collect()
+    }
+}
