@@ -15,7 +15,12 @@ pub const BIN_HZ: f32 = ANALYSIS_RATE_HZ as f32 / WINDOW_SAMPLES as f32;
 pub const MEL_BANDS: usize = 32;
 const MEL_RANGE_HZ: (f32, f32) = (40.0, 7_400.0);
 
-pub fn mel(hz: f32) -> f32 {
+/// The window, from 0 to 1.
+pub fn hann() -> &'static [f32; WINDOW_SAMPLES] {
+    &TABLES.window
+}
+
+fn mel(hz: f32) -> f32 {
     (1.0 + hz / 700.0).ln()
 }
 
@@ -31,7 +36,6 @@ pub fn mel_band_hz(band: usize) -> f32 {
 
 struct Tables {
     fft: Arc<dyn RealToComplex<f32>>,
-    /// Scaled so that the power of all bins adds up to the sound's mean square.
     window: [f32; WINDOW_SAMPLES],
     /// Each triangle's first bin and weights.
     mel_filters: Vec<(usize, Vec<f32>)>,
@@ -39,7 +43,6 @@ struct Tables {
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let size = WINDOW_SAMPLES as f32;
-    let gain = (16.0f32 / 3.0).sqrt() / size;
     let edge_bin = |edge: usize| mel_spaced_hz(MEL_RANGE_HZ, edge as f32 / (MEL_BANDS + 1) as f32) / BIN_HZ;
     let mel_filters = (0..MEL_BANDS)
         .map(|band| {
@@ -50,7 +53,7 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         .collect();
     Tables {
         fft: RealFftPlanner::new().plan_fft_forward(WINDOW_SAMPLES),
-        window: std::array::from_fn(|n| gain * (std::f32::consts::PI * n as f32 / size).sin().powi(2)),
+        window: std::array::from_fn(|n| (std::f32::consts::PI * n as f32 / size).sin().powi(2)),
         mel_filters,
     }
 });
@@ -83,7 +86,9 @@ impl ShortSpectrum {
     pub fn measure(&mut self, window: Window) {
         let tables = &*TABLES;
         let samples = window.centred(WINDOW_SAMPLES);
-        let mut tapered: [f32; WINDOW_SAMPLES] = std::array::from_fn(|n| samples[n] * tables.window[n]);
+        // Such that the power of all bins adds up to the sound's mean square.
+        let gain = (16.0f32 / 3.0).sqrt() / WINDOW_SAMPLES as f32;
+        let mut tapered: [f32; WINDOW_SAMPLES] = std::array::from_fn(|n| gain * samples[n] * tables.window[n]);
         self.level_db = decibels(dot(&tapered, &tapered) * BINS as f32);
         tables.fft.process_with_scratch(&mut tapered, &mut self.bins, &mut self.scratch).expect("the sizes are fixed");
         vectorized(

@@ -19,7 +19,7 @@ INPUTS = {"pitch": 304, "formants": 256}
 
 def pitch_scene(rng: Generator, recordings: list[Speech]) -> Scene:
     distracted = rng.choice([0, 0.15, 1], p=[0.6, 0.28, 0.12])
-    synthetic = rng.random() < 0.3
+    synthetic = rng.random() < 0.36
 
     def next_sound() -> tuple[Speech, float | None]:
         if rng.random() < distracted:
@@ -27,7 +27,7 @@ def pitch_scene(rng: Generator, recordings: list[Speech]) -> Scene:
         if synthetic:
             speaker = Speaker.random(rng)
             speaker.f0_hz = log_uniform(rng, 55, 1100) if rng.random() < 0.3 else speaker.f0_hz
-            return synthesize(rng, speaker), np.nan
+            return synthesize(rng, speaker, held=rng.random() < 0.3), np.nan
         return at_another_speed(rng, recordings[rng.integers(len(recordings))]), np.nan
 
     return in_a_row(rng, next_sound, longest_gap=int(rng.choice([20, 60, 60, 200, 900], p=[0.3, 0.3, 0.2, 0.15, 0.05])))

@@ -69,7 +69,7 @@ def random_vowel(rng: Generator) -> np.ndarray:
     return np.array([f1, f2, f3, max(rng.normal(3420, 230), f3 + rng.uniform(300, 750))])
 
 
-def plan_utterance(rng: Generator, syllables: int) -> tuple[np.ndarray, list[tuple[int, int, float]]]:
+def plan_utterance(rng: Generator, syllables: int, held: bool) -> tuple[np.ndarray, list[tuple[int, int, float]]]:
     """The articulation by the millisecond, and the start, length and level of each stretch of frication."""
     pieces: list[np.ndarray] = []
     frication = []
@@ -102,16 +102,17 @@ def plan_utterance(rng: Generator, syllables: int) -> tuple[np.ndarray, list[tup
     add(40, vowel, 0, 0, 0, 0, 0)
     for syllable in range(syllables):
         vowel = random_vowel(rng) if syllable else vowel
-        if rng.random() < (0.85 if syllable else 0.55):
+        if not held and rng.random() < (0.85 if syllable else 0.55):
             consonant(vowel)
         ms = log_uniform(rng, 170, 750) if syllables == 1 else log_uniform(rng, 60, 260)
+        ms *= rng.uniform(1, 6) if held else 1
         nasality = rng.uniform(0, 0.35) * (rng.random() < 0.2)
         piece = add(ms, vowel, gain(rng.uniform(-8, 0)), 0, nasality, 0, 1)
-        vowel = vowel + rng.choice([0.03, 0.15, 0.3, 0.8]) * (random_vowel(rng) - vowel)
+        vowel = vowel + rng.choice([0, 0, 0.05, 0.8] if held else [0.03, 0.15, 0.3, 0.8]) * (random_vowel(rng) - vowel)
         piece[:, :4] = np.linspace(piece[0, :4], vowel, len(piece))
         if syllable == syllables - 1:
             piece[:, VOICE] *= 1 - rng.uniform(0, 0.85) * np.linspace(0, 1, len(piece)) ** rng.uniform(1, 5)
-    if rng.random() < 0.55:
+    if not held and rng.random() < 0.55:
         consonant(vowel)
     add(50, vowel, 0, 0, 0, 0, 0)
     plan = np.concatenate(pieces)
@@ -210,16 +211,17 @@ def tract(rng: Generator, speaker: Speaker, plan: np.ndarray, formants_hz: np.nd
     return np.concatenate(poles, axis=1), np.concatenate(zeros, axis=1)
 
 
-def synthesize(rng: Generator, speaker: Speaker) -> Speech:
-    """One word or phrase."""
-    plan, frication = plan_utterance(rng, int(rng.choice([1, 1, 1, 2, 3, 5, 8])))
+def synthesize(rng: Generator, speaker: Speaker, held: bool = False) -> Speech:
+    """One word or phrase, or one held vowel."""
+    plan, frication = plan_utterance(rng, 1 if held else int(rng.choice([1, 1, 1, 2, 3, 5, 8])), held)
     length, liveliness = len(plan), log_uniform(rng, 0.01, 0.25) * (rng.random() > 0.04)
+    liveliness *= rng.choice([0, 0.1, 0.2, 0.5]) if held else 1
     melody = liveliness * gaussian_filter1d(wander(rng, length, rng.uniform(90, 400)), 15)
     melody += rng.normal(0, 0.08) + liveliness * (0.04 * wander(rng, length, 30) - np.linspace(-0.5, 0.5, length))
     formants_hz = np.sort(plan[:, :4] * speaker.formant_scales * np.exp(0.006 * wander(rng, length, 60))[:, None])
     tilt = np.exp(-2 * np.pi * log_uniform(rng, 700, 20_000) ** (1 - plan[:, MUFFLE]) * 200 ** plan[:, MUFFLE] / 24e3)
     controls = np.c_[np.clip(speaker.f0_hz * np.exp(melody), 52, 1150), plan[:, [VOICE, BREATH]], tilt]
-    roughness = log_uniform(rng, 0.001, 0.02) * (liveliness > 0)
+    roughness = log_uniform(rng, 0.001, 0.02) * (rng.random() < 0.7 if held else liveliness > 0)
     doubling = rng.uniform(0, 0.15) * (rng.random() < 0.08)
     ways = np.array([roughness, 4 * roughness, log_uniform(rng, 0.0005, 0.04), rng.uniform(-60, 160), doubling])
     ways[3] = max(ways[3], 0)

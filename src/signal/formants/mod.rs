@@ -3,15 +3,19 @@
 //! Linear prediction is exact on low voices, but must be told the speaker's ceiling, mistakes one formant for
 //! another, and is drawn to the harmonics of high voices. The network, trained on synthesized voices whose formants
 //! are known, has none of these faults and is less exact. So the network gives the ceiling and says which pole is
-//! which formant, and the poles count for less as the voice gets higher.
+//! which formant. On a high voice, weighted linear prediction takes over from Burg's where it fits much better.
 
+mod band;
 mod burg;
+mod closed_phase;
 mod evidence;
+mod predictor;
+mod refinement;
 
 use std::sync::LazyLock;
 
-use burg::Burg;
 pub use evidence::{Voicing, formant_evidence};
+use refinement::Refinement;
 
 use super::{
     network::{FrequencyBins, Memory, Network},
@@ -29,8 +33,8 @@ const BINS: [FrequencyBins; 4] =
 const OUTPUTS_PER_FORMANT: usize = 31;
 const VOWEL_OUTPUT: usize = 124;
 const SCALE_OUTPUT: usize = 125;
-/// Five formants fit under this in a vocal tract of scale 1.
-const CEILING_HZ: f32 = 5_000.0;
+/// Any voice has an F1 and an F2, so only a plain tone goes without. F3 and F4 are often lost to noise or a telephone.
+const LEAST_CONFIDENCES: [f32; 4] = [0.002, 0.002, 0.3, 0.4];
 
 static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/networks/formants.safetensors")));
@@ -42,12 +46,11 @@ pub struct Formants {
     pub vowel_probability: f32,
     /// How much higher than an average man's this speaker's formants are.
     pub tract_scale: Option<f32>,
-    pub debug: [f32; 16],
 }
 
 pub struct FormantTracker {
     memory: Memory,
-    burg: Burg,
+    refinement: Refinement,
     told_scale: Option<f32>,
     top_hz: f32,
     frames_since_voiced: u32,
@@ -57,7 +60,13 @@ impl FormantTracker {
     /// `rate_hz` is the rate that the sound came at, which bounds what it can hold.
     pub fn new(told_scale: Option<f32>, rate_hz: u32) -> Self {
         let top_hz = 0.47 * rate_hz as f32;
-        Self { memory: Memory::default(), burg: Burg::default(), told_scale, top_hz, frames_since_voiced: u32::MAX }
+        Self {
+            memory: Memory::default(),
+            refinement: Refinement::default(),
+            told_scale,
+            top_hz,
+            frames_since_voiced: u32::MAX,
+        }
     }
 
     /// Takes every frame of a stream, in order.
@@ -75,18 +84,18 @@ impl FormantTracker {
         let read: [_; 4] = std::array::from_fn(|n| {
             BINS[n].read(&outputs[n * OUTPUTS_PER_FORMANT..][..OUTPUTS_PER_FORMANT], 0..BINS[n].count, 2)
         });
-        let poles = self.burg.fit(spectrum, CEILING_HZ * tract_scale).poles_near(read.map(|(hz, _)| hz));
-        let mut debug = [f32::NAN; 16];
-        for n in 0..4 {
-            (debug[n], debug[4 + n]) = read[n];
-            if let Some(pole) = poles[n] {
-                (debug[8 + n], debug[12 + n]) = (pole.hz, pole.bandwidth_hz);
-            }
-        }
+        let (rough_hz, continues) = (read.map(|(hz, _)| hz), voicing.frames_since_voiced == 1);
+        let refined_hz = self.refinement.refine(spectrum, rough_hz, f0_hz, tract_scale, continues);
+        let mut below_hz = 0.0;
         let hz = std::array::from_fn(|n| {
-            let (hz, confidence) = read[n];
-            (confidence > 0.3 && hz < self.top_hz).then_some(hz)
+            let hz = refined_hz[n];
+            // Two formants that have found the same pole are one.
+            let is_measured = read[n].1 > LEAST_CONFIDENCES[n] && hz < self.top_hz && hz > 1.02 * below_hz;
+            is_measured.then(|| {
+                below_hz = hz;
+                hz
+            })
         });
-        Formants { hz, vowel_probability: sigmoid(outputs[VOWEL_OUTPUT]), tract_scale: Some(tract_scale), debug }
+        Formants { hz, vowel_probability: sigmoid(outputs[VOWEL_OUTPUT]), tract_scale: Some(tract_scale) }
     }
 }
