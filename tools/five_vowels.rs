@@ -1,6 +1,7 @@
-//! Synthesizes the five-vowel map's training set: `five-vowels TABLES FOLDER`.
+//! Makes the five-vowel map's training set: `five-vowels VOWELS FOLDER`, where VOWELS is the data's folder of that name.
 //!
 //! No recordings of these languages may be trained on, so speakers of every size are made from published means.
+//! The nearest English vowels add what real voices have and the synthesizer lacks.
 
 use std::{error::Error, path::PathBuf};
 
@@ -12,7 +13,16 @@ use voicemap::signal::{
 
 /// Spanish, Greek and Hebrew. Spanish is there twice, as the likeliest language of the three.
 const TABLES: [&str; 4] = ["b95", "b95", "f99", "a96"];
-const SPEAKERS: u64 = 480;
+const SPEAKERS: u64 = 320;
+/// Heed, head, hayed, hod, hoed and who'd, and their weights. Together they count about half as much as the others.
+const ENGLISH: [(&str, &str, &str); 6] = [
+    ("iy", "i", "1.6"),
+    ("eh", "e", "0.8"),
+    ("ei", "e", "0.8"),
+    ("ah", "a", "1.6"),
+    ("oa", "o", "1.6"),
+    ("uw", "u", "1.6"),
+];
 /// The tract scale and F0 of men, women, ten-year-olds and five-year-olds.
 const SIZES: [(f32, f32); 4] = [(1.0, 120.0), (1.17, 210.0), (1.33, 245.0), (1.5, 285.0)];
 /// How speakers of one size differ in ln F1 to ln F3 of one vowel, as in Peterson and Barney's data.
@@ -26,15 +36,28 @@ struct Mean {
     f2: f32,
 }
 
+#[derive(serde::Deserialize)]
+struct Word {
+    path: String,
+    speaker: String,
+    label: String,
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let folders: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [tables, out] = &folders[..] else { return Err("usage: five-vowels TABLES FOLDER".into()) };
+    let [vowels, out] = &folders[..] else { return Err("usage: five-vowels VOWELS FOLDER".into()) };
     let mut manifest = csv::Writer::from_path(out.join("five-vowels.csv"))?;
-    manifest.write_record(["path", "speaker", "label"])?;
+    manifest.write_record(["path", "speaker", "label", "weight"])?;
+    for word in csv::Reader::from_path(vowels.join("hillenbrand.csv"))?.deserialize() {
+        let Word { path, speaker, label } = word?;
+        if let Some((_, vowel, weight)) = ENGLISH.into_iter().find(|(english, ..)| *english == label) {
+            manifest.write_record([&vowels.join(path).to_string_lossy(), speaker.as_str(), vowel, weight])?;
+        }
+    }
     for speaker in 0..SPEAKERS {
         let mut random = Rng::with_seed(speaker);
         let mut vary = |spread: f32| (spread * normal(&mut random)).exp();
-        let table = tables.join(format!("{}.csv", TABLES[speaker as usize / SIZES.len() % TABLES.len()]));
+        let table = vowels.join(format!("tables/{}.csv", TABLES[speaker as usize / SIZES.len() % TABLES.len()]));
         let means: Vec<Mean> = csv::Reader::from_path(table)?.deserialize().collect::<Result<_, _>>()?;
         let (scale, f0_hz) = SIZES[speaker as usize % SIZES.len()];
         let (tract_scale, f0_hz) = (scale * vary(0.05), f0_hz * vary(0.18));
@@ -64,7 +87,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let mut wav = hound::WavWriter::create(out.join(&name), spec)?;
             samples.into_iter().try_for_each(|sample| wav.write_sample(sample))?;
             wav.finalize()?;
-            manifest.write_record([&name, &format!("synthesized-{speaker}"), label])?;
+            manifest.write_record([&name, &format!("synthesized-{speaker}"), label, "1"])?;
         }
     }
     Ok(manifest.flush()?)

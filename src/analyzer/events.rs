@@ -4,8 +4,9 @@ use super::VoiceMeasures;
 use crate::features::Features;
 use crate::maps::{Placement, Reading};
 use crate::signal::{
+    curves::interpolate,
     music::{Interval, Note},
-    spectrum::{BIN_HZ, ShortSpectrum, interpolate},
+    spectrum::{BIN_HZ, ShortSpectrum},
 };
 
 #[derive(Clone, Debug, PartialEq)]

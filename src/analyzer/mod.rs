@@ -36,6 +36,7 @@ use crate::features::{Observation, vowel};
 use crate::maps::Map;
 use crate::signal::{
     ANALYSIS_RATE_HZ, FRAME_S, HOP_SAMPLES, Resampler,
+    curves::ramp,
     formants::{FormantTracker, Formants},
     framer::{Framer, Window},
     pitch::{PitchTracker, RANGE_HZ},
@@ -48,6 +49,7 @@ const PIECE_SAMPLES: usize = 4_096;
 const LARGEST_SAMPLE: f32 = 1e6;
 /// Speech starts above the first probability and stops under the second, so that it does not flicker.
 const SPEECH_PROBABILITIES: (f32, f32) = (0.55, 0.35);
+const SURELY_A_VOWEL: (f32, f32) = (0.9, 1.0);
 /// Under the quietest sound of 24-bit audio.
 const DIGITAL_SILENCE_DB: f32 = -150.0;
 
@@ -132,8 +134,9 @@ impl Frames {
             return;
         }
         let formants = self.formants.as_mut().map_or_else(Formants::default, |own| own.step(&self.spectrum, pitch));
-        self.speech =
-            pitch.speech_probability > if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
+        // A very steady vowel can pass for an instrument until its formants are looked at.
+        let speech_probability = pitch.speech_probability.max(ramp(formants.vowel_probability, SURELY_A_VOWEL));
+        self.speech = speech_probability > if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
         let seen = Observation::new(self.speech, &self.spectrum, pitch, formants);
         if let Some(f0_hz) = pitch.f0_hz.filter(|_| self.speech) {
             self.reference.hear(f0_hz, formants.tract_scale);
@@ -146,7 +149,11 @@ impl Frames {
             reference_f0_hz: self.reference.hz(),
             formants_hz: formants.hz,
             tract_scale: formants.tract_scale.filter(|_| seen.is_vowel()),
-            vowel: self.vowel_map.as_ref().filter(|_| seen.is_vowel()).map(|map| map.place(&vowel::of_frame(&seen))),
+            vowel: self
+                .vowel_map
+                .as_ref()
+                .filter(|_| seen.is_vowel())
+                .map(|map| map.place(&vowel::of_frame(map.feature_set(), &seen))),
         };
         self.utterances.report(Event::Frame(frame), on_event);
         if self.spectrogram {

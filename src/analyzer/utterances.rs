@@ -107,7 +107,9 @@ impl Utterances {
             start_s: self.segmenter.time_s(first),
             end_s: self.segmenter.time_s(frames.len()),
             emotion: emotion_map.as_ref().zip(features.as_ref()).map(|(map, heard)| map.read(heard, baseline.as_ref())),
-            vowel: vowel_map.as_ref().and_then(|map| Some(map.read(&vowel::of_utterance(frames)?, None))),
+            vowel: vowel_map
+                .as_ref()
+                .and_then(|map| Some(map.read(&vowel::of_utterance(map.feature_set(), frames)?, None))),
             features,
             opening_features,
             sounds_like_child: sounds_like_child(frames),
@@ -121,13 +123,12 @@ impl Utterances {
         frames.iter().find(|frame| frame.is_voiced())?;
         let samples = &self.segmenter.samples()[stretch.start * HOP_SAMPLES..stretch.end * HOP_SAMPLES];
         let values = match set {
-            FeatureSet::Formants => return vowel::of_utterance(frames),
+            FeatureSet::Formants | FeatureSet::Contours => return vowel::of_utterance(set, frames),
             FeatureSet::Intervals => intervals::with_acoustics(frames, samples),
             FeatureSet::Intervals20 => intervals::histogram(frames),
             FeatureSet::Acoustic => acoustic::of(frames),
             FeatureSet::Neural => self.encoded.as_ref()?.of(self.segmenter.frames(), stretch),
         };
-        let speech_s = frames.iter().filter(|frame| frame.speech).count() as f32 * FRAME_S as f32;
-        Some(Features { set, values, speech_s })
+        Features::new(set, values, frames.iter())
     }
 }

@@ -14,6 +14,7 @@ use super::{
     report, train,
 };
 use crate::catalog;
+use crate::draw::{Palette, PictureFormat, evaluation_picture};
 use crate::formats::{manifest, manifest::Entry, write_atomically};
 use crate::maps::{Map, speaker_fingerprint};
 use crate::training::{Answer, Evaluation, cross_validate};
@@ -60,13 +61,17 @@ pub struct Arguments {
 enum Form {
     Text,
     Json,
+    Picture(PictureFormat),
 }
 
 fn form_of(out: &Path) -> Result<Form> {
     Ok(match out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
         Some("txt") => Form::Text,
         Some("json") => Form::Json,
-        _ => bail!("{}: the name must end in .txt, .json, .svg or .png", out.display()),
+        _ => Form::Picture(
+            PictureFormat::of(out)
+                .with_context(|| format!("{}: the name must end in .txt, .json, .svg or .png", out.display()))?,
+        ),
     })
 }
 
@@ -131,13 +136,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Ok((evaluation.context(manifest.display().to_string())?, progress))
         })?,
     };
-    let bytes = match form {
-        Form::Text => report::evaluation(&evaluation).into_bytes(),
-        Form::Json => (serde_json::to_string_pretty(&evaluation)? + "\n").into_bytes(),
+    let write = |to: &mut dyn Write| match form {
+        Form::Text => write!(to, "{}", report::evaluation(&evaluation)),
+        Form::Json => writeln!(to, "{}", serde_json::to_string_pretty(&evaluation)?),
+        Form::Picture(format) => evaluation_picture(&evaluation, &Palette::LIGHT).write(format, to),
     };
     match out {
-        Some(out) => write_atomically(out, |file| file.write_all(&bytes))?,
-        None => std::io::stdout().write_all(&bytes)?,
+        Some(out) => write_atomically(out, write)?,
+        None => write(&mut std::io::stdout())?,
     }
     progress.finish().context("recordings that could not be read count as wrong")
 }

@@ -69,7 +69,8 @@ pub enum Kind {
 #[derive(clap::Args)]
 #[group(id = "recipe")]
 pub struct RecipeOptions {
-    /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: formants
+    /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: contours (the default)
+    /// or formants
     #[arg(long, value_name = "SET")]
     features: Option<FeatureSet>,
     /// Columns and rows of units [default: 15x15 for emotions, 24x24 for vowels]
@@ -78,7 +79,7 @@ pub struct RecipeOptions {
     /// Rounds of training [default: 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     epochs: Option<u16>,
-    /// Also hear each recording N times in synthesized rooms and noise, for a map that travels better
+    /// Also hear each recording N times in synthesized rooms and noise, for a map that travels better [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=20))]
     augment: Option<u8>,
     /// Train on the features scaled to 0..1, without the projection that sets the labels apart
@@ -97,7 +98,7 @@ impl RecipeOptions {
     pub fn recipe(&self, kind: Kind) -> Result<Recipe> {
         let usual = match kind {
             Kind::Emotion => FeatureSet::Acoustic,
-            Kind::Vowel => FeatureSet::Formants,
+            Kind::Vowel => FeatureSet::Contours,
         };
         let (features, kind) = (self.features.unwrap_or(usual), MapKind::of(usual));
         ensure!(MapKind::of(features) == kind, "the features \"{features}\" are not for {}s", kind.name());

@@ -17,7 +17,7 @@ use crate::training::{self, Examples, Recipe};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   voicemap train vowel children.csv --out clinic.vmap
-  voicemap train emotion actors.csv --features neural --augment 2 --out actors.vmap")]
+  voicemap train emotion actors.csv --features neural --out actors.vmap")]
 pub struct Arguments {
     kind: Kind,
     /// A CSV file with the columns path, speaker and label

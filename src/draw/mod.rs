@@ -1,6 +1,7 @@
 //! Maps and charts as shapes, for the screen and for saved pictures alike. Knows nothing of egui.
 
 mod board;
+mod confusion;
 mod emotion;
 mod formant_chart;
 mod labels;
@@ -15,6 +16,7 @@ mod trail;
 mod vowels;
 
 pub use board::{Board, Card};
+pub use confusion::evaluation_picture;
 pub use emotion::{child_on_adult_map, emotion_headline};
 pub use labels::{LabelStyle, label_styles};
 pub use map::{MapArt, MapPlace, Shading};

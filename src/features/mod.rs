@@ -1,6 +1,7 @@
 //! What maps are fed.
 
 pub(crate) mod acoustic;
+mod cepstra;
 pub(crate) mod encoded;
 pub(crate) mod intervals;
 pub mod neural;

@@ -1,14 +1,18 @@
 //! The named sets of features that a map can be trained on.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{fmt, str::FromStr};
 
-use super::{acoustic, encoded, intervals, vowel};
+use super::{Observation, acoustic, encoded, intervals, vowel};
+use crate::signal::FRAME_S;
+use crate::statistics::{mean, median};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "&str", try_from = "String")]
 pub enum FeatureSet {
-    /// A vowel's formants, their movement, its pitch and its length.
+    /// A vowel's formants and pitch, and the speaker's size.
     Formants,
+    /// Those, with the vowel's movement, length and spectrum.
+    Contours,
     /// The therapy paper's 29 inputs.
     Intervals,
     /// The 20 of those that are musical intervals.
@@ -24,12 +28,14 @@ pub enum FeatureSet {
 pub struct UnknownFeatureSet(String);
 
 impl FeatureSet {
-    pub const ALL: [Self; 5] = [Self::Formants, Self::Intervals, Self::Intervals20, Self::Acoustic, Self::Neural];
+    pub const ALL: [Self; 6] =
+        [Self::Formants, Self::Contours, Self::Intervals, Self::Intervals20, Self::Acoustic, Self::Neural];
 
     /// Map files store this name, so what a name stands for never changes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Formants => "formants",
+            Self::Contours => "contours",
             Self::Intervals => "intervals",
             Self::Intervals20 => "intervals-20",
             Self::Acoustic => "acoustic",
@@ -40,7 +46,8 @@ impl FeatureSet {
     /// How many features the set has.
     pub fn size(self) -> usize {
         match self {
-            Self::Formants => vowel::SIZE,
+            Self::Formants => vowel::POSITION,
+            Self::Contours => vowel::CONTOURS,
             Self::Intervals => intervals::SIZE,
             Self::Intervals20 => intervals::INTERVALS,
             Self::Acoustic => acoustic::SIZE,
@@ -48,12 +55,10 @@ impl FeatureSet {
         }
     }
 
-    /// The features that move with the input gain, and so mean something only against the speaker's baseline.
-    pub fn gain_dependent(self) -> Range<usize> {
-        match self {
-            Self::Acoustic | Self::Neural => 0..1,
-            Self::Formants | Self::Intervals | Self::Intervals20 => 0..0,
-        }
+    /// Whether the first feature is the level, which moves with the input gain and so means something only against
+    /// the speaker's baseline.
+    pub fn starts_with_level(self) -> bool {
+        matches!(self, Self::Acoustic | Self::Neural)
     }
 }
 
@@ -93,26 +98,53 @@ pub struct Features {
     pub values: Vec<f32>,
     /// How much speech they rest on.
     pub speech_s: f32,
+    /// The median.
+    pub f0_hz: f32,
+    /// The mean over the voiced frames. Running speech is near 1; a held vowel, a cry or a snore is often well under.
+    pub speech_probability: f32,
 }
 
 impl PartialEq for Features {
     fn eq(&self, other: &Self) -> bool {
-        let same_values = self.values.iter().map(|v| v.to_bits()).eq(other.values.iter().map(|v| v.to_bits()));
-        self.set == other.set && self.speech_s == other.speech_s && same_values
+        let bits = |own: &Self| -> Vec<u32> {
+            own.values.iter().chain(&[own.speech_s, own.f0_hz, own.speech_probability]).map(|v| v.to_bits()).collect()
+        };
+        self.set == other.set && bits(self) == bits(other)
     }
 }
 
 impl Features {
+    /// `values` were measured on `frames`. Absent if none of them is voiced.
+    pub(crate) fn new<'a>(
+        set: FeatureSet,
+        values: Vec<f32>,
+        frames: impl Iterator<Item = &'a Observation> + Clone,
+    ) -> Option<Self> {
+        let voiced = frames.clone().filter(|frame| frame.is_voiced());
+        Some(Self {
+            set,
+            values,
+            speech_s: frames.filter(|frame| frame.speech).count() as f32 * FRAME_S as f32,
+            f0_hz: median(&mut voiced.clone().filter_map(|frame| frame.pitch.f0_hz).collect::<Vec<_>>())?,
+            speech_probability: mean(voiced.map(|frame| frame.pitch.speech_probability))?,
+        })
+    }
+
     /// The mean of several stretches of one set, each counting by its length.
-    pub fn pooled<'a>(parts: impl IntoIterator<Item = &'a Features> + Clone) -> Option<Self> {
-        let set = parts.clone().into_iter().next()?.set;
-        let mean = |feature: usize| {
-            let known = parts.clone().into_iter().filter(|part| !part.values[feature].is_nan());
-            let (sum, seconds) = known
-                .fold((0.0, 0.0), |(sum, s), part| (sum + part.values[feature] * part.speech_s, s + part.speech_s));
-            sum / seconds
+    pub fn pooled<'a>(parts: impl IntoIterator<Item = &'a Features>) -> Option<Self> {
+        let parts: Vec<&Features> = parts.into_iter().collect();
+        let pool = |value: &dyn Fn(&Features) -> f32| {
+            let known = || parts.iter().filter(|part| !value(part).is_nan());
+            known().map(|part| value(part) * part.speech_s).sum::<f32>()
+                / known().map(|part| part.speech_s).sum::<f32>()
         };
-        let values = (0..set.size()).map(mean).collect();
-        Some(Self { set, values, speech_s: parts.into_iter().map(|part| part.speech_s).sum() })
+        let set = parts.first()?.set;
+        Some(Self {
+            set,
+            values: (0..set.size()).map(|feature| pool(&|part| part.values[feature])).collect(),
+            speech_s: parts.iter().map(|part| part.speech_s).sum(),
+            f0_hz: pool(&|part| part.f0_hz),
+            speech_probability: pool(&|part| part.speech_probability),
+        })
     }
 }

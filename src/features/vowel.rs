@@ -1,50 +1,87 @@
-//! The `formants` set: where a vowel is, how it moves, and how long it lasts.
+//! The vowel sets. `formants` says where a vowel is. `contours` adds how it moves, how long it lasts, and the shape
+//! of its spectrum, which survives a formant that was misread.
 //!
 //! F0, F3 and the tract scale tell a map the speaker's size. Nothing is normalised by the speaker's other vowels,
 //! which would stretch a collapsed vowel space back to normal and hide what therapy is treating.
 
-use super::{FeatureSet, Features, Observation};
+use std::sync::LazyLock;
+
+use super::{FeatureSet, Features, Observation, cepstra::Cepstra};
 use crate::signal::FRAME_S;
 use crate::statistics::{mean, median};
 
-/// Logarithms of F1, F2, F3, F0 and the tract scale, at the middle.
-const POSITION: usize = 5;
-/// Then F1 to F3 early and late, against the middle. Then the logarithm of the length.
-pub const SIZE: usize = POSITION + 6 + 1;
+/// Logarithms of F1, F2, F3, F0 and the tract scale, against these values of a middling vowel and speaker.
+const TYPICAL: [f32; POSITION] = [550.0, 1_600.0, 2_800.0, 190.0, 1.17];
+pub const POSITION: usize = 5;
+const TYPICAL_S: f32 = 0.27;
+/// A frame's position, then ten cepstra.
+const STATE: usize = POSITION + 10;
+/// The parts of the state whose movement counts: F1 to F3 and the first four cepstra.
+const MOVING: [usize; 7] = [0, 1, 2, POSITION, POSITION + 1, POSITION + 2, POSITION + 3];
+const LENGTH: usize = STATE + 2 * MOVING.len();
+/// Products let a linear projection draw curved borders: what a movement or a length means depends on the vowel's
+/// place and the speaker's size.
+const FACTORS: ([usize; 3], [usize; 9]) =
+    ([0, 1, 4], [0, 1, 2, 3, STATE, STATE + 1, STATE + MOVING.len(), STATE + MOVING.len() + 1, LENGTH]);
+pub const CONTOURS: usize = LENGTH + 1 + FACTORS.0.len() * FACTORS.1.len();
+
+/// Up to 4 kHz. Higher bands tell of the microphone.
+static CEPSTRA: LazyLock<Cepstra> = LazyLock::new(|| Cepstra::new(24));
+const SPECTRUM_FLOOR_DB: f32 = -50.0;
 /// A vowel survives a break this long, such as a creak.
 const LONGEST_BREAK_FRAMES: usize = 4;
 const SHORTEST_FRAMES: usize = 3;
 /// What lies further under the vowel's peak is its fading edge, a neighbouring consonant, or the room.
-const RANGE_DB: f32 = 18.0;
+const RANGE_DB: f32 = 15.0;
 
-fn position(frame: &Observation) -> [Option<f32>; POSITION] {
-    let [f1, f2, f3, _] = frame.formants.hz;
-    [f1, f2, f3, frame.pitch.f0_hz, frame.formants.tract_scale]
+fn state(set: FeatureSet, frame: &Observation) -> [f32; STATE] {
+    // The mean of the two estimates is steadier than the exact one, which matters more to a map.
+    let formant = |n: usize| Some((frame.formants.hz[n]? * frame.formants.rough_hz[n]?).sqrt());
+    let position = [formant(0), formant(1), formant(2), frame.pitch.f0_hz, frame.formants.tract_scale];
+    let mut state = [f32::NAN; STATE];
+    (0..POSITION).for_each(|n| state[n] = position[n].map_or(f32::NAN, |value| (value / TYPICAL[n]).ln()));
+    if set == FeatureSet::Contours {
+        let cepstra = CEPSTRA.of(&frame.mel_db.map(|band_db| (band_db - frame.level_db).max(SPECTRUM_FLOOR_DB)));
+        state[POSITION..].copy_from_slice(&cepstra[..STATE - POSITION]);
+    }
+    state
+}
+
+fn row(set: FeatureSet, [early, middle, late]: [[f32; STATE]; 3], seconds: f32) -> Vec<f32> {
+    if set == FeatureSet::Formants {
+        return middle[..POSITION].to_vec();
+    }
+    let mut values = middle.to_vec();
+    values.extend([early, late].iter().flat_map(|edge| MOVING.map(|n| edge[n] - middle[n])));
+    values.push((seconds / TYPICAL_S).ln());
+    let products = FACTORS.0.map(|a| FACTORS.1.map(|b| values[a] * values[b]));
+    values.extend(products.as_flattened());
+    values
 }
 
 /// One frame, as a vowel whose movement and length are not known.
-pub fn of_frame(frame: &Observation) -> [f32; SIZE] {
-    let known = position(frame);
-    std::array::from_fn(|feature| known.get(feature).copied().flatten().map_or(f32::NAN, f32::ln))
+pub fn of_frame(set: FeatureSet, frame: &Observation) -> Vec<f32> {
+    row(set, [[f32::NAN; STATE], state(set, frame), [f32::NAN; STATE]], f32::NAN)
 }
 
 /// The most prominent vowel among `frames`.
-pub fn of_utterance(frames: &[Observation]) -> Option<Features> {
+pub fn of_utterance(set: FeatureSet, frames: &[Observation]) -> Option<Features> {
     let vowel = most_prominent(frames)?;
-    let between = |from: f32, to: f32| -> [f32; POSITION] {
-        let part = &vowel[(from * vowel.len() as f32) as usize..(to * vowel.len() as f32).ceil() as usize];
+    let states: Vec<[f32; STATE]> = vowel.iter().map(|frame| state(set, frame)).collect();
+    let between = |(from, to): (f32, f32)| {
+        let part = &states[(from * states.len() as f32) as usize..(to * states.len() as f32).ceil() as usize];
         std::array::from_fn(|n| {
-            let mut values: Vec<f32> = part.iter().filter_map(|frame| position(frame)[n]).collect();
-            median(&mut values).map_or(f32::NAN, f32::ln)
+            let mut known: Vec<f32> = part.iter().map(|state| state[n]).filter(|value| !value.is_nan()).collect();
+            median(&mut known).unwrap_or(f32::NAN)
         })
     };
-    let (middle, speech_s) = (between(0.3, 0.7), vowel.len() as f32 * FRAME_S as f32);
-    let mut values = middle.to_vec();
-    for edge in [between(0.1, 0.3), between(0.7, 0.9)] {
-        values.extend((0..3).map(|n| edge[n] - middle[n]));
-    }
-    values.push(speech_s.ln());
-    Some(Features { set: FeatureSet::Formants, values, speech_s })
+    let values = row(set, [(0.1, 0.3), (0.3, 0.7), (0.7, 0.9)].map(between), vowel.len() as f32 * FRAME_S as f32);
+    Features::new(set, values, vowel.into_iter())
+}
+
+/// From a row of either set, the logarithms of F1 and F2 in Hz for a tract scale of 1.
+pub fn chart_logs(values: &[f32]) -> [f32; 2] {
+    [0, 1].map(|n| values[n] - values[4] + (TYPICAL[n] / TYPICAL[4]).ln())
 }
 
 fn most_prominent(frames: &[Observation]) -> Option<Vec<&Observation>> {
@@ -58,9 +95,4 @@ fn most_prominent(frames: &[Observation]) -> Option<Vec<&Observation>> {
     let peak_db = run.iter().map(|&i| frames[i].level_db).fold(f32::MIN, f32::max);
     let vowel: Vec<_> = run.iter().map(|&i| &frames[i]).filter(|frame| frame.level_db > peak_db - RANGE_DB).collect();
     (vowel.len() >= SHORTEST_FRAMES).then_some(vowel)
-}
-
-/// From a row of this set, the logarithms of F1 and F2 for a tract scale of 1.
-pub fn chart_logs(values: &[f32]) -> [f32; 2] {
-    [values[0] - values[4], values[1] - values[4]]
 }

@@ -37,6 +37,7 @@ struct File {
     speaker_fingerprints: Vec<u32>,
     projection: Projection,
     calibrated_projection: Option<Projection>,
+    f0_range_hz: [f32; 2],
     unit_variance: f32,
     units: Vec<Unit>,
 }
@@ -153,6 +154,7 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
         som: Som::new(grid, file.units.iter().flat_map(|unit| &unit.vector).copied().collect()),
         label_shares: file.units.iter().flat_map(|unit| &unit.label_shares).copied().collect(),
         hits: file.units.iter().map(|unit| unit.hits).collect(),
+        f0_range_hz: file.f0_range_hz,
         unit_variance: file.unit_variance,
         targets: file.targets.into_iter().map(Into::into).collect(),
     })
@@ -187,6 +189,7 @@ pub fn write(path: impl AsRef<Path>, map: &Map) -> Result<(), Error> {
             speaker_fingerprints: parts.card.speaker_fingerprints,
             projection: parts.projection.into(),
             calibrated_projection: parts.calibrated.map(Into::into),
+            f0_range_hz: parts.f0_range_hz,
             unit_variance: parts.unit_variance,
             units,
         };

@@ -15,10 +15,15 @@ impl Baseline {
         Some(Self { feature_set, means: pooled.values.iter().map(|&mean| mean.is_finite().then_some(mean)).collect() })
     }
 
-    /// The values of `features` against this baseline, if they are of its set.
-    pub fn subtract_from(&self, features: &Features) -> Option<Vec<f32>> {
-        let difference = |(value, mean): (&f32, &Option<f32>)| value - mean.unwrap_or(f32::NAN);
-        (features.set == self.feature_set && features.values.len() == self.means.len())
-            .then(|| features.values.iter().zip(&self.means).map(difference).collect())
+    /// How many values [`Baseline::compare`] gives for each feature.
+    pub const VALUES_PER_FEATURE: usize = 3;
+
+    /// If `features` are of its set: their differences from the baseline, the sizes of those, and the features
+    /// themselves. The sizes let a linear projection see that neutral speech is near the baseline. The features
+    /// keep a baseline that was not quite neutral from deciding everything.
+    pub fn compare(&self, features: &Features) -> Option<Vec<f32>> {
+        let differences = features.values.iter().zip(&self.means).map(|(value, mean)| value - mean.unwrap_or(f32::NAN));
+        let values = differences.clone().chain(differences.map(f32::abs)).chain(features.values.iter().copied());
+        (features.set == self.feature_set && features.values.len() == self.means.len()).then(|| values.collect())
     }
 }

@@ -24,7 +24,7 @@ pub enum MapKind {
 
 impl MapKind {
     pub fn of(set: FeatureSet) -> Self {
-        if set == FeatureSet::Formants { Self::Vowel } else { Self::Emotion }
+        if matches!(set, FeatureSet::Formants | FeatureSet::Contours) { Self::Vowel } else { Self::Emotion }
     }
 
     pub fn name(self) -> &'static str {
@@ -53,7 +53,7 @@ pub struct Parts {
     /// Empty for a map trained without labels.
     pub labels: Vec<String>,
     pub projection: Projection,
-    /// For features from which a [`Baseline`] has been subtracted. It leads to the same units.
+    /// For features compared with a [`Baseline`]. It leads to the same units.
     pub calibrated: Option<Projection>,
     pub som: Som,
     /// Unit after unit, the share of each label's training weight that lies there.
@@ -62,6 +62,8 @@ pub struct Parts {
     pub hits: Vec<u32>,
     /// The scatter of training rows around their winners, per dimension.
     pub unit_variance: f32,
+    /// The median F0s of the training recordings. Outside them an emotion map gives no verdict.
+    pub f0_range_hz: [f32; 2],
     pub targets: Vec<VowelTarget>,
 }
 
@@ -78,9 +80,9 @@ impl Map {
     /// Says which part does not fit the others.
     pub fn new(parts: Parts) -> Result<Self, &'static str> {
         let (grid, labels) = (parts.som.grid(), parts.labels.len());
-        for projection in parts.calibrated.iter().chain([&parts.projection]) {
-            projection.check(parts.feature_set.size(), parts.som.dimensions())?;
-        }
+        let (features, dimensions) = (parts.feature_set.size(), parts.som.dimensions());
+        parts.projection.check(features, dimensions)?;
+        parts.calibrated.iter().try_for_each(|own| own.check(Baseline::VALUES_PER_FEATURE * features, dimensions))?;
         if parts.hits.len() != grid.units() || parts.label_shares.len() != grid.units() * labels {
             return Err("its labels do not fit its units");
         }

@@ -8,7 +8,9 @@ use crate::features::{Features, WORD_S};
 use crate::simd::{dot, exp, position_of_maximum, vectorized};
 
 /// A verdict is given when it is more likely right than wrong, with a margin.
-const SURE_PROBABILITY: f32 = 0.55;
+const SURE_PROBABILITY: f32 = 0.6;
+/// Nearly all running speech is above this, in good rooms and poor.
+const LEAST_SPEECH_PROBABILITY: f32 = 0.85;
 /// More speech than this makes a reading no surer.
 const SENTENCE_S: f32 = 1.8;
 
@@ -67,10 +69,16 @@ impl Map {
     /// Also gives the sharpness to read it with.
     pub fn locate(&self, features: &Features, baseline: Option<&Baseline>) -> (Located<'_>, [f32; 2]) {
         assert_eq!(features.set, self.feature_set(), "the features are those that the map was trained on");
-        let calibrated = self.parts.calibrated.as_ref().zip(baseline.and_then(|own| own.subtract_from(features)));
+        let calibrated = self.parts.calibrated.as_ref().zip(baseline.and_then(|own| own.compare(features)));
         let (projection, values) =
             calibrated.as_ref().map_or((&self.parts.projection, &features.values), |c| (c.0, &c.1));
-        (self.locate_by(projection, values), projection.sharpness)
+        let mut located = self.locate_by(projection, values);
+        if self.kind() == MapKind::Emotion {
+            let [lowest_hz, highest_hz] = self.parts.f0_range_hz;
+            located.familiar &= (lowest_hz..=highest_hz).contains(&features.f0_hz)
+                && features.speech_probability >= LEAST_SPEECH_PROBABILITY;
+        }
+        (located, projection.sharpness)
     }
 
     /// Places one frame on a vowel map.

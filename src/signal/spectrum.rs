@@ -29,11 +29,6 @@ pub fn mel_spaced_hz(range_hz: (f32, f32), share: f32) -> f32 {
     700.0 * ((mel(range_hz.0) + share * (mel(range_hz.1) - mel(range_hz.0))).exp() - 1.0)
 }
 
-/// The centre of a mel band.
-pub fn mel_band_hz(band: usize) -> f32 {
-    mel_spaced_hz(MEL_RANGE_HZ, (band + 1) as f32 / (MEL_BANDS + 1) as f32)
-}
-
 struct Tables {
     fft: Arc<dyn RealToComplex<f32>>,
     window: [f32; WINDOW_SAMPLES],
@@ -108,18 +103,4 @@ impl ShortSpectrum {
             || self.mel_db.iter_mut().for_each(|band| *band = decibels(*band)),
         );
     }
-}
-
-/// Reads `values` at a fractional index, on a straight line between its neighbours.
-pub fn interpolate(values: &[f32], at: f32) -> f32 {
-    let at = at.clamp(0.0, (values.len() - 1) as f32);
-    let below = at as usize;
-    values[below] + (at - below as f32) * (values[(below + 1).min(values.len() - 1)] - values[below])
-}
-
-/// The offset and height of the top of the parabola through three neighbouring values.
-pub fn parabola_top(before: f32, middle: f32, after: f32) -> (f32, f32) {
-    let curvature = before - 2.0 * middle + after;
-    let offset = if curvature < 0.0 { (0.5 * (before - after) / curvature).clamp(-0.5, 0.5) } else { 0.0 };
-    (offset, middle - 0.25 * (before - after) * offset)
 }

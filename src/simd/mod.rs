@@ -41,6 +41,20 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     Arch::new().dispatch(Dot(a, b))
 }
 
+/// The cosine of the angle between two vectors of one length, and 0 if either is silent.
+pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    struct Cosine<'a>(&'a [f32], &'a [f32]);
+    impl WithSimd for Cosine<'_> {
+        type Output = f32;
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) -> f32 {
+            let Self(a, b) = self;
+            dot_with(simd, a, b) / ((dot_with(simd, a, a) * dot_with(simd, b, b)).sqrt() + 1e-16)
+        }
+    }
+    Arch::new().dispatch(Cosine(a, b))
+}
+
 /// `out[k] = Σ weights[i] · values[k + i · stride]`.
 ///
 /// With a stride of 1 this is a correlation, or a filter. With the length of a row as the stride, it multiplies a

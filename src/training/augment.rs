@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use realfft::{RealFftPlanner, num_complex::Complex32};
 
-use crate::signal::{ANALYSIS_RATE_HZ, Resampler, spectrum::interpolate, synthesis::normal};
+use crate::signal::{ANALYSIS_RATE_HZ, Resampler, curves::interpolate, synthesis::normal};
 use crate::simd::dot;
 
 const RATE_HZ: f32 = ANALYSIS_RATE_HZ as f32;

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::Error;
+use crate::maps::Projection;
 
 /// Directions in which labels differ by less than this share of the strongest are noise in the arithmetic.
 const LEAST_SEPARATION: f64 = 1e-6;
@@ -71,6 +72,12 @@ impl Labelled<'_> {
 }
 
 impl Discriminant {
+    /// As a projection that follows the scaling it was fitted with.
+    pub fn after(&self, scaling: Projection) -> Projection {
+        let narrow = |values: &[f64]| values.iter().map(|&value| value as f32).collect();
+        Projection { weights: narrow(self.weights.as_slice()), offset: narrow(self.offset.as_slice()), ..scaling }
+    }
+
     /// The same decisions between the same labels, made in `other`'s space, so that both can share one map.
     pub fn into_space_of(self, other: &Self) -> Result<Self, Error> {
         let half_norms = |means: &DMatrix<f64>| {

@@ -14,7 +14,7 @@ use crate::signal::{ANALYSIS_RATE_HZ, Resampler};
 const BASELINE_RECORDINGS: usize = 3;
 const RECORDINGS_IN_CHATTER: usize = 60;
 /// A word says less than a sentence, and is mostly there to teach the map what words are like.
-const OPENING_WEIGHT: f32 = 0.3;
+const OPENING_WEIGHT: f32 = 0.1;
 
 pub(super) struct Example {
     pub features: Features,

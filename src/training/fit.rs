@@ -1,14 +1,8 @@
 //! The one pipeline: features → scaling → supervised projection → supervised SOM → labels of the units.
 
-use nalgebra::DMatrix;
-
-use super::{
-    Error, Examples, Recipe,
-    discriminant::{Discriminant, Labelled},
-    examples::Example,
-};
+use super::{Error, Examples, Recipe, examples::Example, rows::Rows};
 use crate::features::{FeatureSet, vowel};
-use crate::maps::{Card, Map, MapKind, Parts, Projection, VowelTarget, affect};
+use crate::maps::{Card, Map, MapKind, Parts, VowelTarget, affect};
 use crate::signal::synthesis::normal;
 use crate::som::{Som, Start, Training};
 use crate::statistics::{mean, quantile, standard_deviation};
@@ -17,112 +11,27 @@ use crate::statistics::{mean, quantile, standard_deviation};
 const ROWS_PER_UNIT: usize = 8;
 /// A unit takes some of its labels from its neighbours.
 const LABEL_RADIUS: f32 = 0.6;
-/// New speakers lie further from the units than the training speakers do, and are still speech.
-const FAMILIAR_MARGIN: f32 = 1.5;
-
-/// Rows on their way through the pipeline.
-struct Rows<'a> {
-    values: Vec<Vec<f32>>,
-    examples: Vec<&'a Example>,
-    names: Vec<String>,
-    labels: Vec<usize>,
-    corpora: Vec<usize>,
-    /// Every label's add up to the same, and all to 1.
-    weights: Vec<f32>,
-}
-
-impl<'a> Rows<'a> {
-    /// Labels are numbered among those that the chosen rows have.
-    fn new(all: &Examples, chosen: impl Iterator<Item = (&'a Example, Vec<f32>)>) -> Result<Self, Error> {
-        let (examples, values): (Vec<_>, Vec<_>) = chosen.filter(|(example, _)| example.weight > 0.0).unzip();
-        let (present, labels) = renumbered(examples.iter().map(|example| all.of(example).label));
-        let names: Vec<String> = present.iter().filter_map(|&label| all.labels.get(label).cloned()).collect();
-        let mut totals = vec![0.0; present.len()];
-        examples.iter().zip(&labels).for_each(|(example, &label)| totals[label] += example.weight);
-        if examples.iter().all(|example| example.recording == examples[0].recording) {
-            return Err(Error::TooFewRecordings);
-        }
-        let share = |(example, &label): (&&Example, &usize)| example.weight / totals[label] / totals.len() as f32;
-        let weights = examples.iter().zip(&labels).map(share).collect();
-        let (_, corpora) = renumbered(examples.iter().map(|example| all.of(example).corpus));
-        Ok(Self { values, examples, names, labels, corpora, weights })
-    }
-
-    /// Scales to unit variance, or else to a range of 1, and projects nothing.
-    fn scaling(&self, by_variance: bool, ignored: std::ops::Range<usize>) -> Projection {
-        let size = self.values[0].len();
-        let scale = |feature: usize| {
-            let known: Vec<f32> = self.values.iter().map(|row| row[feature]).filter(|v| v.is_finite()).collect();
-            let range = known.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
-            let spread = if by_variance { standard_deviation(&known).unwrap_or(0.0) } else { range.1 - range.0 };
-            let counts = spread > 1e-6 && !ignored.contains(&feature);
-            (mean(known).unwrap_or(0.0), if counts { 1.0 / spread } else { 0.0 })
-        };
-        let (centres, gains) = (0..size).map(scale).unzip();
-        let (weights, offset) = (DMatrix::identity(size, size).data.into(), vec![0.0; size]);
-        Projection { centres, gains, weights, offset, sharpness: [1.0; 2], furthest_distance: 0.0, strangest: 0.0 }
-    }
-
-    fn discriminant(&self, scaling: &Projection, set: FeatureSet) -> Result<Discriminant, Error> {
-        let scaled = self.values.iter().flat_map(|row| scaling.scale(row));
-        let data = DMatrix::from_iterator(set.size(), self.values.len(), scaled);
-        let labelled = Labelled { data, labels: &self.labels, corpora: &self.corpora, weights: &self.weights };
-        labelled.discriminant(shrinkage(set, self.examples.iter().filter(|row| !row.altered && !row.opening).count()))
-    }
-
-    /// One row after another.
-    fn projected(&self, projection: &Projection) -> Vec<f32> {
-        self.values.iter().flat_map(|row| projection.apply(row).0).collect()
-    }
-
-    fn set_familiar_range(&self, projection: &mut Projection, som: &Som) {
-        let mut closeness = Vec::new();
-        let mut measure = |values: &Vec<f32>| {
-            let (row, strangeness) = projection.apply(values);
-            (som.distance(&row, som.winner(&row, &mut closeness)), strangeness)
-        };
-        let (distances, strangenesses): (Vec<f32>, Vec<f32>) = self.values.iter().map(&mut measure).unzip();
-        [projection.furthest_distance, projection.strangest] =
-            [distances, strangenesses].map(|mut values| FAMILIAR_MARGIN * quantile(&mut values, 0.99).unwrap_or(0.0));
-    }
-}
-
-/// The distinct numbers, and each one's place among them.
-fn renumbered(numbers: impl Iterator<Item = usize> + Clone) -> (Vec<usize>, Vec<usize>) {
-    let distinct: Vec<usize> = numbers.clone().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-    let places = numbers.map(|number| distinct.partition_point(|&other| other < number)).collect();
-    (distinct, places)
-}
-
-/// More features and fewer recordings call for more caution.
-fn shrinkage(set: FeatureSet, recordings: usize) -> f64 {
-    let floor = if set == FeatureSet::Formants { 0.001 } else { 0.05 };
-    floor + 0.1 * set.size() as f64 / recordings as f64
-}
-
-fn with_discriminant(scaling: Projection, discriminant: &Discriminant) -> Projection {
-    let [weights, offset] = [discriminant.weights.as_slice(), discriminant.offset.as_slice()];
-    let narrow = |values: &[f64]| values.iter().map(|&value| value as f32).collect();
-    Projection { weights: narrow(weights), offset: narrow(offset), ..scaling }
-}
+/// The F0 range leaves out this share of the training rows at either end, and is then widened by this ratio.
+const F0_RANGE: (f32, f32) = (0.005, 1.05);
 
 /// Fits a map to the rows that `keep` accepts. Its card is blank but for its errors, and its sharpness is 1.
 pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Recipe) -> Result<Parts, Error> {
     let (set, kept) = (recipe.features, || all.rows.iter().filter(|example| keep(example)));
     let rows = Rows::new(all, kept().map(|example| (example, example.features.values.clone())))?;
-    let projected = recipe.projected && rows.names.len() > 1;
-    let mut projection = rows.scaling(recipe.projected, set.gain_dependent());
+    let mut projection = rows.scaling(recipe.projected, set.starts_with_level().then_some(0));
     let mut calibrated = None;
-    if projected {
-        let plain = rows.discriminant(&projection, set)?;
-        projection = with_discriminant(projection, &plain);
-        let against_baseline =
-            kept().filter_map(|row| Some((row, row.baseline.as_ref()?.subtract_from(&row.features)?)));
+    if recipe.projected && rows.names.len() > 1 {
+        let plain = rows.discriminant(&projection, shrinkage(all, &rows, set))?;
+        projection = plain.after(projection);
+        let compared = kept().filter_map(|row| Some((row, row.baseline.as_ref()?.compare(&row.features)?)));
         // It fails where too few speakers have neutral recordings. The map then goes without.
-        calibrated = Rows::new(all, against_baseline).ok().filter(|own| own.names == rows.names).and_then(|rows| {
-            let scaling = rows.scaling(true, 0..0);
-            let discriminant = rows.discriminant(&scaling, set).and_then(|own| own.into_space_of(&plain)).ok()?;
-            Some((with_discriminant(scaling, &discriminant), rows))
+        calibrated = Rows::new(all, compared).ok().filter(|own| own.names == rows.names).and_then(|mut rows| {
+            if set.starts_with_level() {
+                rows.replace_levelled_corpora(set.size());
+            }
+            let scaling = rows.scaling(true, set.starts_with_level().then_some(2 * set.size()));
+            let own = rows.discriminant(&scaling, shrinkage(all, &rows, set)).ok()?;
+            Some((own.into_space_of(&plain).ok()?.after(scaling), rows))
         });
     }
 
@@ -138,7 +47,11 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
         projection
     });
     let spacing = crate::statistics::median(&mut som.u_matrix().units).unwrap_or(0.0);
+    let mut pitches: Vec<f32> = rows.examples.iter().map(|example| example.features.f0_hz).collect();
+    let [lowest_hz, highest_hz] =
+        [F0_RANGE.0, 1.0 - F0_RANGE.0].map(|share| quantile(&mut pitches, share).unwrap_or(0.0));
     Ok(Parts {
+        f0_range_hz: [lowest_hz / F0_RANGE.1, highest_hz * F0_RANGE.1],
         card: Card { quality: Some(quality), ..Card::default() },
         feature_set: set,
         labels: rows.names.clone(),
@@ -148,8 +61,19 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
         hits,
         unit_variance: (quality.quantization_error.powi(2) / som.dimensions() as f32 + spacing * spacing).max(1e-9),
         som,
-        targets: if set == FeatureSet::Formants { targets(&rows) } else { Vec::new() },
+        targets: if MapKind::of(set) == MapKind::Vowel { targets(&rows) } else { Vec::new() },
     })
+}
+
+/// More features and fewer recordings call for more caution, and so does a map meant to serve many corpora.
+fn shrinkage(all: &Examples, rows: &Rows, set: FeatureSet) -> f64 {
+    let recordings = rows.examples.iter().filter(|row| !row.altered && !row.opening).count();
+    let (floor, caution) = match MapKind::of(set) {
+        MapKind::Vowel => (0.001, 0.3),
+        MapKind::Emotion if all.corpora > 1 => (0.25, 0.05),
+        MapKind::Emotion => (0.02, 0.05),
+    };
+    floor + caution * rows.values[0].len() as f64 / recordings as f64
 }
 
 pub(super) fn into_map(parts: Parts) -> Result<Map, Error> {

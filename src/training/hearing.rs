@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::analyzer::{self, Analyzer, Event, Settings, Utterance};
 use crate::features::{FeatureSet, Features, neural::Encoder};
 use crate::formats::{self, audio::AudioFile, manifest::Entry};
-use crate::maps::Baseline;
+use crate::maps::{Baseline, MapKind};
 
 /// The features of one recording. Absent where it holds no speech, or no vowel.
 #[derive(Clone, Debug, Default)]
@@ -78,9 +78,11 @@ impl Listener {
         let seconds = |child: bool| -> f64 {
             utterances.iter().filter(|heard| heard.sounds_like_child == child).map(|u| u.end_s - u.start_s).sum()
         };
-        let (whole, opening) = match self.set {
-            FeatureSet::Formants => (features().max_by(|a, b| a.speech_s.total_cmp(&b.speech_s)).cloned(), None),
-            _ => (Features::pooled(features()), utterances.iter().find_map(|heard| heard.opening_features.clone())),
+        let (whole, opening) = match MapKind::of(self.set) {
+            MapKind::Vowel => (features().max_by(|a, b| a.speech_s.total_cmp(&b.speech_s)).cloned(), None),
+            MapKind::Emotion => {
+                (Features::pooled(features()), utterances.iter().find_map(|heard| heard.opening_features.clone()))
+            }
         };
         Heard { whole, opening, sounds_like_child: seconds(true) > seconds(false), warning: None }
     }

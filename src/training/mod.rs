@@ -6,9 +6,9 @@ mod evaluation;
 mod examples;
 mod fit;
 mod hearing;
+mod rows;
 mod validation;
 
-pub use augment::Conditions;
 pub use evaluation::{Answer, Evaluation, SpeakerResult};
 pub use examples::Examples;
 pub use hearing::{Heard, Listener, ListeningError};
@@ -37,7 +37,8 @@ impl Recipe {
             MapKind::Vowel => 24,
             MapKind::Emotion => 15,
         };
-        Self { features, grid: Grid { columns: side, rows: side }, epochs: 20, projected: true, altered_copies: 0 }
+        // Altered copies gain a map a few points even on its own corpus.
+        Self { features, grid: Grid { columns: side, rows: side }, epochs: 20, projected: true, altered_copies: 3 }
     }
 }
 

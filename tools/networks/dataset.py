@@ -9,7 +9,7 @@ import numpy as np
 from distractors import distractor, melody, tone
 from numpy.random import Generator
 from recordings import at_another_speed, label_all
-from scenes import FRAMES, Scene, degrade, in_a_row
+from scenes import FRAMES, Scene, degrade, in_a_row, small_microphone
 from signals import HOP, log_uniform, unit_power
 from voices import Speaker, Speech, synthesize
 
@@ -38,13 +38,16 @@ def formant_scene(rng: Generator, turn_taking: float) -> Scene:
 
     def next_sound() -> tuple[Speech, float | None]:
         nonlocal speaker
-        if rng.random() < 0.03:
-            return (tone if rng.random() < 0.7 else melody)(rng, HOP * int(rng.integers(30, 120))), None
+        if rng.random() < 0.06:
+            return (tone if rng.random() < 0.5 else melody)(rng, HOP * int(rng.integers(30, 120))), None
         if rng.random() < turn_taking:
             speaker = Speaker.random(rng)
-        return synthesize(rng, speaker), speaker.scale
+        return synthesize(rng, speaker, held=rng.random() < 0.08), speaker.scale
 
-    return in_a_row(rng, next_sound, longest_gap=25)
+    scene = in_a_row(rng, next_sound, longest_gap=25)
+    if rng.random() < 0.35:
+        scene.samples = small_microphone(rng, scene.samples)
+    return scene
 
 
 def main(network: str, scenes: int, folder: Path) -> None:
@@ -60,7 +63,7 @@ def main(network: str, scenes: int, folder: Path) -> None:
         for _ in range(scenes):
             told = network == "formants" and rng.random() < 0.12
             scene = pitch_scene(rng, recordings) if network == "pitch" else formant_scene(rng, 0 if told else 0.7)
-            samples, top_hz = degrade(rng, scene.samples, chatter, harshness=1 if network == "pitch" else 0.6)
+            samples, top_hz = degrade(rng, scene.samples, chatter, harshness=1 if network == "pitch" else 0.8)
             told_scale = np.nanmax(scene.scale) * np.exp(rng.normal(0, 0.06)) if told else 0
             heard_hz = np.nan_to_num(scene.f0_hz) * np.exp(rng.normal(0, 0.005, FRAMES))
             extractor.stdin.write(np.r_[FRAMES, told_scale, heard_hz].astype(np.float32).tobytes() + samples.tobytes())

@@ -8,7 +8,7 @@ from distractors import OCTAVES_HZ, hum, noise
 from numpy.random import Generator
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from scipy.signal import butter, fftconvolve, sosfilt
-from signals import HOP, RATE, frame_levels_db, gain, log_uniform, shaped, unit_power, white
+from signals import HOP, RATE, frame_levels_db, gain, log_uniform, shaped, unit_power, wander, white
 from voices import Speech
 
 FRAMES = 800
@@ -73,6 +73,14 @@ def babble(rng: Generator, chatter: np.ndarray) -> np.ndarray:
     starts = rng.integers(len(chatter) - SAMPLES, size=int(log_uniform(rng, 5, 40)))
     crowd = np.sum([chatter[start : start + SAMPLES] for start in starts], axis=0)
     return unit_power(reverberate(rng, crowd, -5) if rng.random() < 0.5 else crowd)
+
+
+def small_microphone(rng: Generator, samples: np.ndarray) -> np.ndarray:
+    """As in a laptop or a phone: little bass, and peaks and dips from the case and the desk."""
+    hz = np.arange(0, 8001, 25.0)
+    ripple_db = rng.uniform(1, 5) * wander(rng, len(hz), log_uniform(rng, 8, 40))
+    bass_db = -rng.uniform(0, 14) * np.log2(np.maximum(log_uniform(rng, 200, 900) / (hz + 20), 1))
+    return shaped(samples, hz, ripple_db + bass_db)
 
 
 def degrade(rng: Generator, samples: np.ndarray, chatter: np.ndarray, harshness: float) -> tuple[np.ndarray, float]:

@@ -1,7 +1,8 @@
-//! The project's chores: `cargo xtask run`, `test`, `lint` and `bundle`. Each installs what it lacks first.
+//! The project's chores: `cargo xtask run`, `test`, `lint`, `bundle` and `train-maps`. Each installs what it lacks first.
 
 mod packages;
 mod python;
+mod train_maps;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +15,8 @@ Usage: cargo xtask <chore>
   run [ARGS]   Build and start the app, or one of its commands: cargo xtask run --demo
   test         Run every test. With VOICEMAP_DATA set, also those on real recordings
   lint         Check formatting, and run clippy, ruff and mypy
-  bundle       Build the CLAP and VST3 plugins into target/bundled";
+  bundle       Build the CLAP and VST3 plugins into target/bundled
+  train-maps   Rebuild the shipped maps, or those named, from the recordings in VOICEMAP_DATA";
 
 const PLUGIN: &str = "voicemap-plugin";
 
@@ -26,6 +28,7 @@ fn main() -> Result<()> {
         "test" => test(),
         "lint" => lint(),
         "bundle" => bundle(rest),
+        "train-maps" => train_maps::train_maps(rest),
         _ => bail!("{USAGE}"),
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::signal::spectrum::{BIN_HZ, BINS, ShortSpectrum, mel_spaced_hz, parabola_top};
+use crate::signal::{
+    curves::parabola_top,
+    spectrum::{BIN_HZ, BINS, ShortSpectrum, mel_spaced_hz},
+};
 use crate::simd::maximum;
 
 /// From 62 Hz to 4 kHz.

@@ -42,6 +42,8 @@ static NETWORK: LazyLock<Network> =
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Formants {
     pub hz: [Option<f32>; 4],
+    /// The network's own F1 to F3. They are less exact than `hz`, and steadier.
+    pub rough_hz: [Option<f32>; 3],
     /// As against a nasal, a voiced consonant or a tone.
     pub vowel_probability: f32,
     /// How much higher than an average man's this speaker's formants are.
@@ -96,6 +98,7 @@ impl FormantTracker {
                 hz
             })
         });
-        Formants { hz, vowel_probability: sigmoid(outputs[VOWEL_OUTPUT]), tract_scale: Some(tract_scale) }
+        let rough_hz = std::array::from_fn(|n| hz[n].map(|_| rough_hz[n]));
+        Formants { hz, rough_hz, vowel_probability: sigmoid(outputs[VOWEL_OUTPUT]), tract_scale: Some(tract_scale) }
     }
 }

@@ -3,7 +3,7 @@
 use realfft::num_complex::Complex32;
 
 use super::{band::Band, burg, closed_phase, predictor::Predictor};
-use crate::signal::spectrum::ShortSpectrum;
+use crate::signal::{curves::ramp, spectrum::ShortSpectrum};
 
 /// Five formants fit under this in a vocal tract of scale 1, and a sixth does not intrude.
 const CEILING_HZ: f32 = 4_600.0;
@@ -30,11 +30,6 @@ pub struct Refinement {
     scratch: Vec<Complex32>,
     last_shifts: [f32; 4],
     frames_to_rest: u32,
-}
-
-/// From 0 at `from` to 1 at `to`.
-fn ramp(value: f32, (from, to): (f32, f32)) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
 /// For each formant, the logarithm of the way to its pole, and how far that pole is trusted.

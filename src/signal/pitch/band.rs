@@ -4,9 +4,8 @@ use crate::signal::{
     ANALYSIS_RATE_HZ, HOP_SAMPLES,
     framer::{DcBlocker, LOOK_AHEAD_SAMPLES, Window},
     resampler::low_pass,
-    spectrum::parabola_top,
 };
-use crate::simd::{dot, vectorized, weighted_sum};
+use crate::simd::{cosine, dot, vectorized, weighted_sum};
 
 pub const RATE_HZ: f32 = ANALYSIS_RATE_HZ as f32 / 2.0;
 const HOP: usize = HOP_SAMPLES / 2;
@@ -15,6 +14,8 @@ const TAPS: usize = 33;
 const REACH: usize = 168;
 const CENTRE: usize = REACH + HOP;
 const LEN: usize = CENTRE + (LOOK_AHEAD_SAMPLES - TAPS / 2) / 2;
+/// A pulse rings on in the vocal tract, so the sound tells of the glottis about 2 ms earlier.
+const RINGING: usize = 16;
 /// Lags up to 32 one by one, then up to 160 in pairs.
 pub const CORRELATIONS: usize = 96;
 /// Blocks of 5 ms, from 10 ms before the centre to 30 ms after.
@@ -96,29 +97,10 @@ impl Band {
         })
     }
 
-    /// The frequency of the correlation peak next to `rough_hz`, and the peak's height, if there is one close by.
-    pub fn refine(&self, rough_hz: f32) -> Option<(f32, f32)> {
-        let rough_lag = RATE_HZ / rough_hz;
-        // At least a whole period, and otherwise short, so that a quick glide is not smeared.
-        let half = (rough_lag as usize / 2).max(64);
-        let correlation = |lag: usize| {
-            let early = &self.samples[CENTRE - half - lag / 2..][..2 * half];
-            let late = &self.samples[CENTRE - half + lag.div_ceil(2)..][..2 * half];
-            dot(early, late) / ((dot(early, early) * dot(late, late)).sqrt() + 1e-16)
-        };
-        let mut lag = rough_lag.round() as usize;
-        let mut around = [lag - 1, lag, lag + 1].map(correlation);
-        while around[0] > around[1] || around[2] > around[1] {
-            if (lag as f32 - rough_lag).abs() > 0.04 * rough_lag + 0.5 {
-                return None;
-            }
-            (lag, around) = if around[2] > around[0] {
-                (lag + 1, [around[1], around[2], correlation(lag + 2)])
-            } else {
-                (lag - 1, [correlation(lag - 2), around[0], around[1]])
-            };
-        }
-        let (offset, height) = parabola_top(around[0], around[1], around[2]);
-        Some((RATE_HZ / (lag as f32 + offset), height.min(1.0)))
+    /// The normalised correlation between two stretches `lag` apart, `2 · half` long, around the frame's centre.
+    pub fn correlation(&self, lag: usize, half: usize) -> f32 {
+        let early = &self.samples[CENTRE + RINGING - half - lag / 2..][..2 * half];
+        let late = &self.samples[CENTRE + RINGING - half + lag.div_ceil(2)..][..2 * half];
+        cosine(early, late)
     }
 }

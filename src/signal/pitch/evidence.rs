@@ -16,7 +16,7 @@ const RANGE_DB: f32 = 80.0;
 
 pub struct PitchEvidence {
     /// The first few harmonics, which survive hiss.
-    pub(super) low: Band,
+    low: Band,
     /// The formants' region, which survives rumble and telephones.
     wide: Band,
     peak_db: f32,
@@ -45,6 +45,11 @@ impl PitchEvidence {
         for level in levels {
             *level = (*level - self.peak_db).clamp(-RANGE_DB, 0.0) * (4.0 / RANGE_DB) + 2.0;
         }
+    }
+
+    /// Both bands' correlation at a lag in samples of 8 kHz, over `2 · half` samples.
+    pub(super) fn correlation(&self, lag: usize, half: usize) -> f32 {
+        (self.low.correlation(lag, half) + self.wide.correlation(lag, half)) / 2.0
     }
 
     /// The recent peak level.

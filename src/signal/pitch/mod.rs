@@ -12,6 +12,7 @@ use std::{ops::Range, sync::LazyLock};
 pub use evidence::PitchEvidence;
 
 use super::{
+    curves::{parabola_top, ramp},
     framer::Window,
     network::{FrequencyBins, Memory, Network},
     spectrum::ShortSpectrum,
@@ -27,14 +28,17 @@ const INAUDIBLE_DB: f32 = -110.0;
 /// A pitch that the network gives less than this is a guess, or lies outside the range set by hand.
 const LEAST_CONFIDENCE: f32 = 0.1;
 
+/// How far from the network's period a correlation peak is looked for.
+const SEARCH_SHARE: f32 = 0.04;
+/// A peak counts for nothing at the first height, and for everything at the second.
+const TRUSTED_CORRELATION: (f32, f32) = (0.3, 0.95);
+
 static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/networks/pitch.safetensors")));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pitch {
     pub f0_hz: Option<f32>,
-    /// The correlation between one period and the next, where there is a clear peak.
-    pub periodicity: Option<f32>,
     /// That the frame belongs to speech, voiced or not, as against silence, noise, tones or music.
     pub speech_probability: f32,
     pub under_peak_db: f32,
@@ -72,12 +76,30 @@ impl PitchTracker {
         };
         if outputs[VOICED_OUTPUT] > 0.0 {
             let (rough_hz, confidence) = BINS.read(&outputs[..BINS.count], self.allowed_bins.clone(), 3);
-            let peak = self.evidence.low.refine(rough_hz);
-            let f0_hz = peak.map_or(rough_hz, |(hz, _)| hz);
-            if confidence >= LEAST_CONFIDENCE && (self.range_hz.0..=self.range_hz.1).contains(&f0_hz) {
-                (pitch.f0_hz, pitch.periodicity) = (Some(f0_hz), peak.map(|(_, height)| height));
-            }
+            pitch.f0_hz = Some(self.refine(rough_hz))
+                .filter(|f0_hz| confidence >= LEAST_CONFIDENCE && (self.range_hz.0..=self.range_hz.1).contains(f0_hz));
         }
         pitch
+    }
+
+    /// Moves to the correlation peak next to `rough_hz`, if there is one, and the further the clearer that peak is.
+    fn refine(&self, rough_hz: f32) -> f32 {
+        let rough_lag = band::RATE_HZ / rough_hz;
+        // A whole period or 12 ms, and no more, so that a quick glide is not smeared.
+        let correlation = |lag: usize| self.evidence.correlation(lag, (rough_lag as usize / 2).max(48));
+        let mut lag = rough_lag.round() as usize;
+        let mut around = [lag - 1, lag, lag + 1].map(correlation);
+        while around[0] > around[1] || around[2] > around[1] {
+            if (lag as f32 - rough_lag).abs() > SEARCH_SHARE * rough_lag + 0.5 {
+                return rough_hz;
+            }
+            (lag, around) = if around[2] > around[0] {
+                (lag + 1, [around[1], around[2], correlation(lag + 2)])
+            } else {
+                (lag - 1, [correlation(lag - 2), around[0], around[1]])
+            };
+        }
+        let (offset, height) = parabola_top(around[0], around[1], around[2]);
+        rough_hz + ramp(height, TRUSTED_CORRELATION) * (band::RATE_HZ / (lag as f32 + offset) - rough_hz)
     }
 }

@@ -1,0 +1,119 @@
+//! The rows chosen for one fit: their weights, their scaling, and the range of what is familiar.
+
+use nalgebra::DMatrix;
+
+use super::{
+    Error, Examples,
+    discriminant::{Discriminant, Labelled},
+    examples::Example,
+};
+use crate::maps::Projection;
+use crate::signal::synthesis::normal;
+use crate::som::Som;
+use crate::statistics::{mean, quantile, standard_deviation};
+
+/// New speakers lie further from the units than the training speakers do, and are still speech.
+const FAMILIAR_MARGIN: f32 = 1.5;
+/// Emotional speech as it was spoken varies in level by more than this.
+const LEVELLED_SPREAD_DB: f32 = 3.0;
+
+pub(super) struct Rows<'a> {
+    pub values: Vec<Vec<f32>>,
+    pub examples: Vec<&'a Example>,
+    pub names: Vec<String>,
+    pub labels: Vec<usize>,
+    pub corpora: Vec<usize>,
+    /// Every label's add up to the same, and all to 1.
+    pub weights: Vec<f32>,
+}
+
+impl<'a> Rows<'a> {
+    /// Labels are numbered among those that the chosen rows have.
+    pub fn new(all: &Examples, chosen: impl Iterator<Item = (&'a Example, Vec<f32>)>) -> Result<Self, Error> {
+        let (examples, values): (Vec<_>, Vec<_>) = chosen.filter(|(example, _)| example.weight > 0.0).unzip();
+        let (present, labels) = renumbered(examples.iter().map(|example| all.of(example).label));
+        let names: Vec<String> = present.iter().filter_map(|&label| all.labels.get(label).cloned()).collect();
+        let mut totals = vec![0.0; present.len()];
+        examples.iter().zip(&labels).for_each(|(example, &label)| totals[label] += example.weight);
+        if examples.iter().all(|example| example.recording == examples[0].recording) {
+            return Err(Error::TooFewRecordings);
+        }
+        let share = |(example, &label): (&&Example, &usize)| example.weight / totals[label] / totals.len() as f32;
+        let weights = examples.iter().zip(&labels).map(share).collect();
+        let (_, corpora) = renumbered(examples.iter().map(|example| all.of(example).corpus));
+        Ok(Self { values, examples, names, labels, corpora, weights })
+    }
+
+    /// Scales to unit variance, or else to a range of 1, and projects nothing.
+    pub fn scaling(&self, by_variance: bool, ignored: Option<usize>) -> Projection {
+        let size = self.values[0].len();
+        let scale = |feature: usize| {
+            let known: Vec<f32> = self.values.iter().map(|row| row[feature]).filter(|v| v.is_finite()).collect();
+            let range = known.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+            let spread = if by_variance { standard_deviation(&known).unwrap_or(0.0) } else { range.1 - range.0 };
+            let counts = spread > 1e-6 && ignored != Some(feature);
+            (mean(known).unwrap_or(0.0), if counts { 1.0 / spread } else { 0.0 })
+        };
+        let (centres, gains) = (0..size).map(scale).unzip();
+        let (weights, offset) = (DMatrix::identity(size, size).data.into(), vec![0.0; size]);
+        Projection { centres, gains, weights, offset, sharpness: [1.0; 2], furthest_distance: 0.0, strangest: 0.0 }
+    }
+
+    pub fn discriminant(&self, scaling: &Projection, shrinkage: f64) -> Result<Discriminant, Error> {
+        let scaled = self.values.iter().flat_map(|row| scaling.scale(row));
+        let data = DMatrix::from_iterator(scaling.gains.len(), self.values.len(), scaled);
+        Labelled { data, labels: &self.labels, corpora: &self.corpora, weights: &self.weights }.discriminant(shrinkage)
+    }
+
+    /// For rows compared with baselines, whose first of `size` features is the level.
+    ///
+    /// In a corpus whose recordings were each brought to the same level, a shout is no louder than a sigh. Its
+    /// differences of level are replaced by those of the same label in the other corpora, or by none.
+    pub fn replace_levelled_corpora(&mut self, size: usize) {
+        let rows = || 0..self.values.len();
+        let is_levelled = |corpus: usize| {
+            let plain = rows().filter(|&row| self.corpora[row] == corpus && !self.examples[row].altered);
+            let differences: Vec<f32> =
+                plain.filter(|&row| !self.examples[row].opening).map(|row| self.values[row][0]).collect();
+            standard_deviation(&differences).is_none_or(|spread| spread < LEVELLED_SPREAD_DB)
+        };
+        let levelled: Vec<bool> = (0..=self.corpora.iter().copied().max().unwrap_or(0)).map(is_levelled).collect();
+        let natural = |label: usize| {
+            mean(
+                rows()
+                    .filter(|&row| !levelled[self.corpora[row]] && self.labels[row] == label)
+                    .map(|row| self.values[row][0]),
+            )
+        };
+        let usual: Vec<f32> = (0..self.names.len()).map(|label| natural(label).unwrap_or(0.0)).collect();
+        let (mut random, all_levelled) = (fastrand::Rng::with_seed(0), !levelled.contains(&false));
+        for row in (0..self.values.len()).filter(|&row| levelled[self.corpora[row]]) {
+            let difference = usual[self.labels[row]] + LEVELLED_SPREAD_DB * normal(&mut random);
+            let difference = if all_levelled { f32::NAN } else { difference };
+            (self.values[row][0], self.values[row][size]) = (difference, difference.abs());
+        }
+    }
+
+    /// One row after another.
+    pub fn projected(&self, projection: &Projection) -> Vec<f32> {
+        self.values.iter().flat_map(|row| projection.apply(row).0).collect()
+    }
+
+    pub fn set_familiar_range(&self, projection: &mut Projection, som: &Som) {
+        let mut closeness = Vec::new();
+        let mut measure = |values: &Vec<f32>| {
+            let (row, strangeness) = projection.apply(values);
+            (som.distance(&row, som.winner(&row, &mut closeness)), strangeness)
+        };
+        let (distances, strangenesses): (Vec<f32>, Vec<f32>) = self.values.iter().map(&mut measure).unzip();
+        [projection.furthest_distance, projection.strangest] =
+            [distances, strangenesses].map(|mut values| FAMILIAR_MARGIN * quantile(&mut values, 0.99).unwrap_or(0.0));
+    }
+}
+
+/// The distinct numbers, and each one's place among them.
+fn renumbered(numbers: impl Iterator<Item = usize> + Clone) -> (Vec<usize>, Vec<usize>) {
+    let distinct: Vec<usize> = numbers.clone().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+    let places = numbers.map(|number| distinct.partition_point(|&other| other < number)).collect();
+    (distinct, places)
+}
