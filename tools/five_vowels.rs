@@ -66,10 +66,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             Voice { tract_scale, open_share, bandwidth_scale, jitter: 0.005, breathiness: 0.006, seed: speaker };
         // The means come from running speech. Vowels said alone, as in therapy, lie further apart.
         let clarity = 1.08 * vary(0.08);
+        // Czech and Italian speakers open e and o further, and then a too.
+        let openness = vary(0.13).max(1.0);
         for (label, [.., f3_hz]) in FIVE_VOWELS {
             let mean =
                 means.iter().find(|mean| mean.sex == "m" && mean.vowel == label).ok_or("a table lacks a vowel")?;
-            let target = [450.0 * (mean.f1 / 450.0).powf(clarity), 1_400.0 * (mean.f2 / 1_400.0).powf(clarity), f3_hz];
+            let f1_hz = 450.0 * (mean.f1 / 450.0).powf(clarity) * if mean.f1 > 400.0 { openness } else { 1.0 };
+            let target = [f1_hz, 1_400.0 * (mean.f2 / 1_400.0).powf(clarity), f3_hz];
             let mut formants_hz: [f32; 3] = std::array::from_fn(|n| target[n] * tract_scale * vary(SCATTER[n]));
             formants_hz[2] = formants_hz[2].max(formants_hz[1] + 350.0);
             let seconds = 0.25 * vary(0.5).max(0.4);

@@ -48,10 +48,13 @@ impl Conditions {
         response.iter_mut().for_each(|tap| *tap *= tail_gain);
         response[0] = 1.0;
         let tilt_db = 0.8 * normal(random);
+        // A laptop's microphone has little bass, which also raises the F1 that is measured.
+        let (bass_octaves, bass_loss_db) = (between(random, 0.0, 3.5), between(random, 0.0, 12.0));
+        let slope_db = |octave: f32| tilt_db * (octave - 3.0) - bass_loss_db * (bass_octaves - octave).max(0.0);
         Self {
             speed: random.u32(18..=22),
             response,
-            octave_gains_db: std::array::from_fn(|octave| 2.5 * normal(random) + tilt_db * (octave as f32 - 3.0)),
+            octave_gains_db: std::array::from_fn(|octave| 2.5 * normal(random) + slope_db(octave as f32)),
             noise_gain: gain(-between(random, 15.0, 50.0)),
             babble: random.bool(),
         }
