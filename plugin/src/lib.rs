@@ -3,6 +3,8 @@
 mod editor;
 mod screen;
 mod state;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::sync::Arc;
 

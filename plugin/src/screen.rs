@@ -67,25 +67,43 @@ impl Backstage {
 pub struct Screen {
     backstage: Arc<Mutex<Backstage>>,
     repaint: Repaint,
+    #[cfg(target_os = "linux")]
+    watcher: Option<voicemap::live::Task<()>>,
     /// After a panic, its message.
     view: Result<View, String>,
 }
 
 impl Screen {
     pub fn new(backstage: Arc<Mutex<Backstage>>, repaint: Repaint) -> Self {
-        Self { backstage, repaint, view: Ok(View::default()) }
+        Self {
+            backstage,
+            repaint,
+            #[cfg(target_os = "linux")]
+            watcher: None,
+            view: Ok(View::default()),
+        }
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
         lock(&self.repaint.0).take();
+        // It could otherwise start the analysis again after the editor has stopped it.
+        #[cfg(target_os = "linux")]
+        if let Some(watcher) = self.watcher.take() {
+            drop(watcher);
+            catch_panic(|| lock(&self.backstage).session.set_listening(false)).ok();
+        }
     }
 }
 
 impl NiceEguiApp for Screen {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
         lock(&self.repaint.0).get_or_insert_with(|| frame.baseview_window().waker());
+        #[cfg(target_os = "linux")]
+        if self.watcher.is_none() {
+            self.watcher = crate::x11::listen_while_visible(frame, self.backstage.clone());
+        }
         match &mut self.view {
             Ok(view) => {
                 if let Err(cause) = catch_panic(|| lock(&self.backstage).show(ui, view)) {

@@ -185,6 +185,7 @@ mod editor {
 
     use clack_extensions::gui::{GuiApiType, GuiConfiguration, Window};
     use x11rb::connection::Connection;
+    use x11rb::protocol::xproto::{ConnectionExt, WindowClass};
 
     use super::*;
     use crate::waiting::wait_until;
@@ -208,17 +209,25 @@ mod editor {
     }
 
     fn workers() -> usize {
+        threads("voicemap-worker")
+    }
+
+    fn threads(prefix: &str) -> usize {
         let names = std::fs::read_dir("/proc/self/task")
             .unwrap()
             .flat_map(|task| std::fs::read_to_string(task?.path().join("comm")));
-        names.filter(|name| name.starts_with("voicemap-")).count()
+        names.filter(|name| name.starts_with(prefix)).count()
     }
 
     /// The project's emotion map does not exist, which must not stop any of this.
     #[expect(unsafe_code, reason = "a host hands the plugin a window by its number")]
     fn open_resize_and_close() {
         let (connection, screen) = x11rb::connect(None).unwrap();
-        let parent = connection.setup().roots[screen].root;
+        let (root, parent) = (connection.setup().roots[screen].root, connection.generate_id().unwrap());
+        connection
+            .create_window(0, parent, root, 0, 0, 1_300, 800, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default())
+            .unwrap();
+        connection.map_window(parent).unwrap().check().unwrap();
         let mut plugin = Plugin::load();
         plugin.load_project(PROJECT_V1);
         plugin.assert_transparent(2, 48_000.0, [128].into_iter());
@@ -228,7 +237,7 @@ mod editor {
         for size in [[1_200, 700], [940, 620]] {
             let handle = plugin.0.plugin_handle();
             gui.create(&handle, GuiConfiguration { api_type: GuiApiType::X11, is_floating: false }).unwrap();
-            // SAFETY: the root window lasts as long as the screen.
+            // SAFETY: the window lasts as long as the connection, which outlives the editor.
             unsafe { gui.set_parent(&handle, Window::from_x11_handle(parent.into())) }.unwrap();
             // Hosts take their time here, and the editor must still draw.
             std::thread::sleep(std::time::Duration::from_millis(200));
@@ -241,12 +250,16 @@ mod editor {
             // Far faster than real time, so the tap is also made to drop sound.
             plugin.assert_transparent(2, 96_000.0, (1..=8_192).step_by(37));
 
+            connection.unmap_window(parent).unwrap().check().unwrap();
+            wait_until("hiding the host's window, as Ardour does, ends the worker", || workers() == 0);
+            connection.map_window(parent).unwrap().check().unwrap();
+            wait_until("showing the host's window starts the worker", || workers() == 1);
             gui.hide(&plugin.0.plugin_handle()).unwrap();
             wait_until("hiding ends the worker", || workers() == 0);
             gui.show(&plugin.0.plugin_handle()).unwrap();
             wait_until("showing starts the worker", || workers() == 1);
             gui.destroy(&plugin.0.plugin_handle());
-            wait_until("closing ends the worker", || workers() == 0);
+            wait_until("closing ends every thread", || threads("voicemap-") == 0);
 
             let mut expected = preferences_in(PROJECT_V1);
             expected["window_size"] = json!(size);

@@ -198,7 +198,7 @@ impl Chart<'_> {
         let notes: Vec<(&[Frame], f32)> = held_notes(self.heard.recent(MELODY_S + 2.0))
             .map(|frames| (frames, self.x(frames[frames.len() / 2].time_s)))
             .collect();
-        let width = font.width_of("+5th ");
+        let width = font.width_of("+tritone");
         for (index, &(frames, x)) in notes.iter().enumerate() {
             let outdone = |(other, (other_frames, other_x)): (usize, &(&[Frame], f32))| {
                 (x - other_x).abs() < width && (other_frames.len(), other) > (frames.len(), index)
@@ -212,7 +212,7 @@ impl Chart<'_> {
                 self.heard.recent(MELODY_S).iter().filter(|frame| (self.x(frame.time_s) - x).abs() < width / 2.0);
             let Some(top) = beneath.filter_map(|frame| Some(self.point(frame)?[1])).reduce(f32::min) else { continue };
             let at = [x.min(self.plot.right - width / 3.0), (top - font.size).max(self.plot.top)];
-            pen.centre(at, font, Interval::between(reference_hz, f0_hz).short_name());
+            pen.centre(at, font, Interval::between(reference_hz, f0_hz).short_name().replace('-', "−"));
         }
     }
 }

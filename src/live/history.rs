@@ -7,7 +7,7 @@ use crate::maps::{Map, MapKind};
 use crate::signal::FRAME_S;
 
 /// How far back the user can scrub.
-pub const HISTORY_S: f64 = 60.0;
+const HISTORY_S: f64 = 60.0;
 /// What is too old is let go in batches, since that moves all the rest.
 const PRUNE_EVERY_S: f64 = 1.0;
 

@@ -15,12 +15,12 @@ mod task;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use calibration::{CALIBRATION_SENTENCES, Calibrating, Calibration};
-pub use encoder::{Progress, Storage};
+pub use encoder::Storage;
 pub use export::Export;
-pub use history::{HISTORY_S, History};
+pub use history::History;
 pub use listener::{Listener, Message};
 pub use monitor::{Hearing, METER_STEPS, Problem};
-pub use preferences::{NEURAL_MAP, Preferences, SMALLEST_WINDOW, Theme, expanded, portable};
+pub use preferences::{NEURAL_MAP, Preferences, SMALLEST_WINDOW, Theme, USUAL_WINDOW, expanded, portable};
 pub use session::{Action, Origin, Report, Session, download_size};
 pub use tap::{Inlet, Tap};
 pub use task::{Stop, Task, Wake, catch_panic};

@@ -11,6 +11,7 @@ use crate::maps::MapKind;
 pub const NEURAL_MAP: &str = "emotion-neural";
 /// In points. Everything fits in a window of this size.
 pub const SMALLEST_WINDOW: [u32; 2] = [900, 600];
+pub const USUAL_WINDOW: [u32; 2] = [1_120, 720];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,7 +53,7 @@ impl Default for Preferences {
             channel: None,
             calibration: None,
             encoder_folder: None,
-            window_size: [1_120, 720],
+            window_size: USUAL_WINDOW,
         }
     }
 }

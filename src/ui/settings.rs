@@ -6,7 +6,7 @@ use super::theme::Look;
 use super::widgets::{button_row, dialog, picker, primary_button, switch};
 use super::{Files, Outcome, Sources};
 use crate::analyzer::VoiceType;
-use crate::live::{Action, Session, Theme, download_size};
+use crate::live::{Action, SMALLEST_WINDOW, Session, Theme, USUAL_WINDOW, download_size};
 
 const VOICES: [(VoiceType, &str, &str); 4] = [
     (VoiceType::Automatic, "Automatic", "Follows whoever is speaking"),
@@ -14,6 +14,8 @@ const VOICES: [(VoiceType, &str, &str); 4] = [
     (VoiceType::Woman, "Woman", ""),
     (VoiceType::Child, "Child", ""),
 ];
+const WINDOW_SIZES: [([u32; 2], &str, &str); 3] =
+    [(SMALLEST_WINDOW, "Small", ""), (USUAL_WINDOW, "Medium", ""), ([1_480, 920], "Large", "")];
 const LOWEST_PITCHES_HZ: [f32; 8] = [50.0, 60.0, 75.0, 100.0, 125.0, 150.0, 175.0, 200.0];
 const HIGHEST_PITCHES_HZ: [f32; 8] = [250.0, 300.0, 400.0, 500.0, 600.0, 800.0, 1_000.0, 1_200.0];
 /// Where a range that is set by hand starts from: what suits most adults' speech.
@@ -35,6 +37,14 @@ pub(super) fn show(ui: &Ui, look: Look, session: &Session, sources: Option<&Sour
         if let Some(sources) = sources {
             row(ui, look, ["Output", "For recordings and the demo"], |ui| {
                 sources.output_picker(ui, list_width, outcome)
+            });
+        } else {
+            // Some DAWs do not let a window be dragged smaller than it was opened.
+            row(ui, look, ["Window", "Or drag its corner"], |ui| {
+                if let Some(size) = switch(ui, look, preferences.window_size, &WINDOW_SIZES) {
+                    ui.ctx()
+                        .send_viewport_cmd(egui::ViewportCommand::InnerSize(size.map(|points| points as f32).into()));
+                }
             });
         }
         row(ui, look, ["Speech model", "For the neural emotion map"], |ui| {
