@@ -22,7 +22,7 @@ openbox 2>/dev/null &
 
 # Three sentences by one actress, in a quiet room.
 sox -n -r 16000 -c 1 pause.wav trim 0 0.6
-sox pause.wav "$emodb/08b01Na.flac" pause.wav "$emodb/08b01Lb.flac" pause.wav "$emodb/08b02Ff.flac" -r 48000 voice.wav gain -9 pad 0 9
+sox pause.wav "$emodb/16b01Fa.flac" pause.wav "$emodb/16b02Wb.flac" pause.wav "$emodb/16b02Lb.flac" -r 48000 voice.wav gain -9 pad 0 9
 sox -n -r 48000 -c 1 hiss.wav synth "$(soxi -D voice.wav)" whitenoise vol 0.0005
 sox -m -v 1 voice.wav -v 1 hiss.wav speech.wav
 spoken_s=$(soxi -D voice.wav | awk '{ print $1 - 9 }')
@@ -45,7 +45,7 @@ app() {
         -L "module-remap-source master=air.monitor source_name=mic source_properties=device.description=Microphone" 2>/dev/null &
     sleep 2
     open_app '"theme": "dark"'
-    sleep "$spoken_s" 0.5
+    sleep "$spoken_s" 0.1
     shoot "$app_window" live
     kill $app_id
     sleep 1
@@ -89,7 +89,7 @@ LUA
     editor=$(window 'Voice.*voicemap')
     xdotool sleep 4 windowmove "$editor" 372 135 mousemove 200 700 sleep 1
     sox -q speech.wav -t alsa track &
-    sleep "$spoken_s" 0.5
+    sleep "$spoken_s" 0.1
     shoot root ardour
     sleep "${LINGER_S:-0}"
 }

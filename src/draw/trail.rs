@@ -25,19 +25,19 @@ pub(super) fn trail(drawing: &mut Drawing, points: &[TrailPoint], join_s: f32, d
             let piece = &run[start..run.len().min(start + PIECE_POINTS)];
             let life = (1.0 - piece[piece.len() - 1].age_s / TRAIL_S).max(0.0);
             let line: Vec<_> = piece.iter().map(|point| point.at).collect();
-            drawing.line(line, dot_radius * (0.14 + 0.34 * life), palette.text.faded(0.9 * life * life.sqrt()));
+            drawing.line(line, dot_radius * (0.14 + 0.34 * life), palette.text.faded(0.95 * life));
         }
     }
 }
 
 pub(super) fn dot(drawing: &mut Drawing, at: Point, radius: f32, color: Color, opacity: f32, palette: &Palette) {
     let white = Color::hex(0xffffff);
-    let (glow, ring) = if palette.dark { (white, white) } else { (color, palette.text) };
+    let (ring, core) = if palette.dark { (white, color) } else { (palette.text, color.towards(white, 0.8)) };
     for (reach, strength) in [(2.3, 0.1), (1.65, 0.18)] {
-        drawing.disc(at, radius * reach, glow.faded(strength * opacity));
+        drawing.disc(at, radius * reach, white.faded(strength * opacity));
     }
     drawing.disc(at, radius * 1.12, ring.faded(opacity));
-    drawing.disc(at, radius * 0.78, color.faded(opacity));
+    drawing.disc(at, radius * 0.78, core.faded(opacity));
 }
 
 /// Chaikin's corner cutting. The ends stay where they are.

@@ -158,7 +158,7 @@ fn a_map_of_ones_own_is_opened_by_mouse_and_one_of_the_wrong_kind_refused() {
     std::fs::copy(shipped_file("english-vowels"), folder.join("clinic.vmap")).unwrap();
     window.click("Emotion map");
     window.click("A map of your own…");
-    window.type_path(&window.home.path().to_owned());
+    window.type_path(window.home.clone().path());
     window.click("Open");
     window.click("▸ maps");
     window.click("clinic.vmap");
@@ -296,7 +296,7 @@ fn choosing_the_neural_map_downloads_nothing_unasked_and_a_wrong_folder_is_named
 
     window.click("Settings");
     window.click("Use a folder…");
-    window.type_path(&window.home.path().to_owned());
+    window.type_path(window.home.clone().path());
     window.click("Use this folder");
     window.expect("cannot be read");
     assert_eq!(window.session().preferences().encoder_folder, None);
