@@ -73,7 +73,7 @@ pub(super) fn draw(pen: &mut Pen, card: Card, scene: &Scene) {
         chart.usual_pitch(pen);
         chart.curve(pen);
         chart.intervals(pen);
-    } else if !heard.recent(MELODY_S).iter().any(|frame| frame.speech) {
+    } else if heard.spectra.last().is_none_or(|spectrum| heard.age_s(spectrum.time_s) >= MELODY_S) {
         let (font, text) = (pen.quiet(15.0), "Speak or hum, and the tune of your voice appears here");
         pen.drawing.rect(
             Rect::around(plot.centre(), [font.width_of(text), font.size * 2.2]),

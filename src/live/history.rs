@@ -1,6 +1,7 @@
 //! The last minute of what the worker found, and how often the voice has been on each unit of the maps.
 
 use super::Message;
+use super::listener::SHORTEST_SOUND_FRAMES;
 use crate::analyzer::{Event, Frame, Spectrum, Utterance};
 use crate::draw::{EmotionStep, Gap, Heard};
 use crate::maps::{Map, MapKind};
@@ -66,7 +67,7 @@ impl History {
             }
             // It comes right after its frame.
             Message::Event(Event::Spectrum(spectrum)) => {
-                if self.frames.last().is_some_and(|frame| frame.speech) {
+                if self.frames.iter().rev().take(SHORTEST_SOUND_FRAMES).all(|frame| frame.speech) {
                     self.spectra.push(*spectrum);
                 }
             }

@@ -17,6 +17,8 @@ const POLL: Duration = Duration::from_millis(4);
 /// A stream that gives nothing for this long has stopped, and what it was saying is brought to an end.
 const STALL: Duration = Duration::from_millis(1_500);
 const STALLED_POLL: Duration = Duration::from_millis(25);
+/// Now and then a frame of a quiet room is taken for speech. Fewer than this many in a row are not shown.
+pub(super) const SHORTEST_SOUND_FRAMES: usize = 3;
 const BLOCK_SAMPLES: usize = 4_096;
 /// More than a minute's worth. A view that is at rest reads nothing, and then the oldest make room.
 const MOST_WAITING_MESSAGES: usize = 1 << 14;
@@ -49,6 +51,7 @@ impl Listener {
             start_s,
             moving_until_s: f64::MIN,
             moved: false,
+            sounding_frames: 0,
         };
         let mut worker =
             Worker { inlet: inlet.clone(), settings, run: None, outbox, hearing: hearing.clone(), wake: wake.clone() };
@@ -166,6 +169,7 @@ struct Outbox {
     /// When the last thing worth seeing will have scrolled out of view.
     moving_until_s: f64,
     moved: bool,
+    sounding_frames: usize,
 }
 
 impl Outbox {
@@ -174,7 +178,8 @@ impl Outbox {
             Event::Frame(frame) => {
                 frame.time_s += self.start_s;
                 self.monitor.frame(frame);
-                if frame.speech || frame.f0_hz.is_some() {
+                self.sounding_frames = if frame.speech || frame.f0_hz.is_some() { self.sounding_frames + 1 } else { 0 };
+                if self.sounding_frames >= SHORTEST_SOUND_FRAMES {
                     self.keep_moving(frame.time_s);
                 }
                 self.moved |= frame.time_s <= self.moving_until_s;
