@@ -12,6 +12,7 @@ from common import Product, Row, cached, manifest, read
 
 CORRELATION_GOAL = 0.95
 FULL_SCALE_DB = -20 * np.log10(2e-5)  # Praat reads samples as pascals, and gives levels above 20 µPa
+CREAK_SEMITONES = 11
 PERIOD_LIMITS = (0, 0, 0.0001, 0.02, 1.3)
 
 
@@ -19,7 +20,9 @@ PERIOD_LIMITS = (0, 0, 0.0001, 0.02, 1.3)
 def praat(samples: np.ndarray, rate: int) -> dict[str, float]:
     sound = parselmouth.Sound(samples, rate)
     f0_hz = sound.to_pitch().selected_array["frequency"]
-    low_hz, median_hz, high_hz = np.percentile(f0_hz[f0_hz > 0], [5, 50, 95])
+    median_hz = np.median(f0_hz[f0_hz > 0])
+    # As voicemap defines the range: without creak, which also spares Praat its own octave errors.
+    low_hz, high_hz = np.percentile(f0_hz[f0_hz > median_hz * 2 ** (-CREAK_SEMITONES / 12)], [5, 95])
     cepstrogram = call(sound, "To PowerCepstrogram", 60, 0.002, 5000, 50)
     cpps_settings = ("no", 0.01, 0.001, 60, 330, 0.05, "parabolic", 0.001, 0, "Straight", "Robust")
     pulses = call(sound, "To PointProcess (periodic, cc)", 75, 600)

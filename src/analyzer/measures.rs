@@ -14,11 +14,13 @@ use crate::statistics::{median, quantile};
 /// Halfway between women and ten-year-olds. Some small women lie above it, and some older children under.
 const CHILD_TRACT_SCALE: f32 = 1.27;
 const CHILD_LOWEST_F0_HZ: f32 = 190.0;
+/// This far under the median is creak or a doubled period, and not melody.
+const CREAK_SEMITONES: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct VoiceMeasures {
     pub f0_median_hz: Option<f32>,
-    /// From the 5th percentile to the 95th.
+    /// From the 5th percentile to the 95th, without creak.
     pub f0_range_semitones: Option<f32>,
     /// The mean square relative to full scale.
     pub level_db: Option<f32>,
@@ -33,9 +35,11 @@ impl VoiceMeasures {
     pub(super) fn new(frames: &[Observation], samples: &[f32], meter: &mut VoiceQualityMeter) -> Self {
         let f0_hz: Vec<Option<f32>> = frames.iter().map(|frame| frame.pitch.f0_hz).collect();
         let (mut pitches, duration_s) = (semitones(frames), (frames.len() as f64 * FRAME_S) as f32);
+        let middle = median(&mut pitches);
+        pitches.retain(|&pitch| Some(pitch + CREAK_SEMITONES) > middle);
         let range = quantile(&mut pitches, 0.95).zip(quantile(&mut pitches, 0.05));
         Self {
-            f0_median_hz: median(&mut pitches).map(|semitones| 100.0 * (semitones / 12.0).exp2()),
+            f0_median_hz: middle.map(|semitones| 100.0 * (semitones / 12.0).exp2()),
             f0_range_semitones: range.map(|(high, low)| high - low),
             level_db: Some(decibels(dot(samples, samples) / samples.len() as f32)),
             duration_s,

@@ -138,7 +138,9 @@ impl Frames {
         let speech_probability = pitch.speech_probability.max(ramp(formants.vowel_probability, SURELY_A_VOWEL));
         self.speech = speech_probability > if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
         let seen = Observation::new(self.speech, &self.spectrum, pitch, formants);
-        if let Some(f0_hz) = pitch.f0_hz.filter(|_| self.speech) {
+        if !self.speech {
+            self.reference.pause();
+        } else if let Some(f0_hz) = pitch.f0_hz {
             self.reference.hear(f0_hz, formants.tract_scale);
         }
         let frame = Frame {

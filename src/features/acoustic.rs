@@ -1,7 +1,8 @@
 //! The `acoustic` set: melody, rhythm, formants and spectrum.
 //!
-//! Levels are taken against the utterance's own loud parts, and the spectrum only from its strong voiced frames.
-//! The weak frames tell more about the room than the speaker, and maps that use them fail on the next corpus.
+//! Levels are taken against the utterance's own loud parts, so the input gain changes nothing. The spectrum is taken
+//! only from strong voiced frames: the weak ones tell more about the room than the speaker, and maps that use them
+//! fail on the next corpus.
 
 use std::sync::LazyLock;
 
@@ -23,15 +24,21 @@ const MELODY: usize = 8 + 7 + 5 + INTERVAL_BINS;
 const RHYTHM: usize = 9 + 3 + 5;
 const FORMANTS: usize = 9;
 const SPECTRUM: usize = MEL_BANDS + 4 * (MEL_BANDS / 2) + 2 * CEPSTRA;
-/// The level comes first.
-pub const SIZE: usize = 1 + MELODY + RHYTHM + FORMANTS + SPECTRUM;
+pub const PROSODY: usize = MELODY + RHYTHM;
+pub const SIZE: usize = PROSODY + FORMANTS + SPECTRUM;
 
 type Measures = Vec<Option<f32>>;
 
 pub fn of(frames: &[Observation]) -> Vec<f32> {
     let loud_db = loud_level_db(frames);
-    let parts =
-        [vec![Some(loud_db)], melody(frames), rhythm(frames, loud_db), formants(frames), spectrum(frames, loud_db)];
+    numbers([melody(frames), rhythm(frames, loud_db), formants(frames), spectrum(frames, loud_db)])
+}
+
+pub fn prosody(frames: &[Observation]) -> Vec<f32> {
+    numbers([melody(frames), rhythm(frames, loud_level_db(frames))])
+}
+
+fn numbers<const N: usize>(parts: [Measures; N]) -> Vec<f32> {
     parts.into_iter().flatten().map(|value| value.filter(|value| value.is_finite()).unwrap_or(f32::NAN)).collect()
 }
 

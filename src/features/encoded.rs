@@ -1,19 +1,18 @@
-//! The `neural` set: the speech encoder's output, averaged over speech.
+//! The `neural` set: melody and rhythm, then the speech encoder's output averaged over speech.
 //!
-//! The encoder hears the utterance at a standard level, so that the input gain changes nothing. The level itself is
-//! the first feature.
+//! The encoder hears the utterance at a standard level, so that the input gain changes nothing.
 
 use std::{ops::Range, sync::Arc};
 
 use super::{
     Observation,
+    acoustic::{PROSODY, prosody},
     neural::{Encoder, EncoderStream, WIDTH},
-    observation::loud_level_db,
 };
 use crate::signal::HOP_SAMPLES;
 use crate::simd::weighted_sum;
 
-pub const SIZE: usize = 1 + WIDTH;
+pub const SIZE: usize = PROSODY + WIDTH;
 /// The encoder answers every 200 ms, once it has heard a little beyond them.
 pub const CHUNK_FRAMES: usize = 20;
 pub const CHUNK_LAG_FRAMES: usize = 2;
@@ -59,8 +58,9 @@ impl Encoded {
         let mut weights: Vec<f32> = rows.clone().map(|row| f32::from(frames[row * FRAMES_PER_ROW].speech)).collect();
         let total: f32 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
-        let mut values = vec![loud_level_db(&frames[stretch]); SIZE];
-        weighted_sum(&weights, &self.rows[rows.start * WIDTH..], WIDTH, &mut values[1..]);
+        let mut values = prosody(&frames[stretch]);
+        values.resize(SIZE, 0.0);
+        weighted_sum(&weights, &self.rows[rows.start * WIDTH..], WIDTH, &mut values[PROSODY..]);
         values
     }
 

@@ -19,7 +19,7 @@ pub enum FeatureSet {
     Intervals20,
     /// Melody, rhythm, voice quality and spectrum.
     Acoustic,
-    /// What the speech encoder hears.
+    /// What the speech encoder hears, with melody and rhythm.
     Neural,
 }
 
@@ -55,10 +55,10 @@ impl FeatureSet {
         }
     }
 
-    /// Whether the first feature is the level, which moves with the input gain and so means something only against
-    /// the speaker's baseline.
-    pub fn starts_with_level(self) -> bool {
-        matches!(self, Self::Acoustic | Self::Neural)
+    /// How much more than usual a projection should hold back from a feature. Beside the encoder, melody and rhythm
+    /// help a little; given a free hand they are learnt too well, and fail on actors who use them otherwise.
+    pub fn caution(self, feature: usize) -> f64 {
+        if self == Self::Neural && feature < acoustic::PROSODY { 10.0 } else { 1.0 }
     }
 }
 

@@ -27,8 +27,8 @@ pub struct Discriminant {
 }
 
 impl Labelled<'_> {
-    /// `shrinkage` is the variance added to every feature's scatter.
-    pub fn discriminant(mut self, shrinkage: f64) -> Result<Discriminant, Error> {
+    /// `shrinkage` is the variance added to each feature's scatter.
+    pub fn discriminant(mut self, shrinkage: Vec<f64>) -> Result<Discriminant, Error> {
         // A label that only one corpus has must not come to mean that corpus's microphone. So each row is read as
         // its label's mean plus its corpus's shift, and the shifts count as scatter.
         let (mut means, mut shifts) = (self.take_out(self.labels), self.take_out(self.corpora));
@@ -41,7 +41,7 @@ impl Labelled<'_> {
         }
         let mut scatter = (&self.data * self.data.transpose()).cast::<f64>();
         scatter += &shifts * shifts.transpose() / shifts.ncols() as f64;
-        scatter += DMatrix::identity(means.nrows(), means.nrows()) * shrinkage;
+        scatter += DMatrix::from_diagonal(&shrinkage.into());
 
         let centre = means.column_mean();
         means.column_iter_mut().for_each(|mut mean| mean -= &centre);
@@ -104,7 +104,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let data = DMatrix::from_fn(2, cases.len(), |d, row| [labels[row], 3 * corpora[row]][d] as f32 + random.f32());
         let weights = &vec![1.0 / cases.len() as f32; cases.len()];
-        let found = Labelled { data, labels: &labels, corpora: &corpora, weights }.discriminant(1e-3).unwrap();
+        let found = Labelled { data, labels: &labels, corpora: &corpora, weights }.discriminant(vec![1e-3; 2]).unwrap();
         let pull = found.means.column(2).transpose() * found.weights;
         assert!(pull[0] > 5.0 && pull[1].abs() < 0.01 * pull[0], "{pull}");
     }

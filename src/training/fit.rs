@@ -18,18 +18,15 @@ const F0_RANGE: (f32, f32) = (0.005, 1.05);
 pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Recipe) -> Result<Parts, Error> {
     let (set, kept) = (recipe.features, || all.rows.iter().filter(|example| keep(example)));
     let rows = Rows::new(all, kept().map(|example| (example, example.features.values.clone())))?;
-    let mut projection = rows.scaling(recipe.projected, set.starts_with_level().then_some(0));
+    let mut projection = rows.scaling(recipe.projected);
     let mut calibrated = None;
     if recipe.projected && rows.names.len() > 1 {
         let plain = rows.discriminant(&projection, shrinkage(all, &rows, set))?;
         projection = plain.after(projection);
         let compared = kept().filter_map(|row| Some((row, row.baseline.as_ref()?.compare(&row.features)?)));
         // It fails where too few speakers have neutral recordings. The map then goes without.
-        calibrated = Rows::new(all, compared).ok().filter(|own| own.names == rows.names).and_then(|mut rows| {
-            if set.starts_with_level() {
-                rows.replace_levelled_corpora(set.size());
-            }
-            let scaling = rows.scaling(true, set.starts_with_level().then_some(2 * set.size()));
+        calibrated = Rows::new(all, compared).ok().filter(|own| own.names == rows.names).and_then(|rows| {
+            let scaling = rows.scaling(true);
             let own = rows.discriminant(&scaling, shrinkage(all, &rows, set)).ok()?;
             Some((own.into_space_of(&plain).ok()?.after(scaling), rows))
         });
@@ -66,14 +63,16 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
 }
 
 /// More features and fewer recordings call for more caution, and so does a map meant to serve many corpora.
-fn shrinkage(all: &Examples, rows: &Rows, set: FeatureSet) -> f64 {
+fn shrinkage(all: &Examples, rows: &Rows, set: FeatureSet) -> Vec<f64> {
     let recordings = rows.examples.iter().filter(|row| !row.altered && !row.opening).count();
     let (floor, caution) = match MapKind::of(set) {
         MapKind::Vowel => (0.001, 0.3),
         MapKind::Emotion if all.corpora > 1 => (0.25, 0.05),
         MapKind::Emotion => (0.02, 0.05),
     };
-    floor + caution * rows.values[0].len() as f64 / recordings as f64
+    let size = rows.values[0].len();
+    let usual = floor + caution * size as f64 / recordings as f64;
+    (0..size).map(|feature| usual * set.caution(feature % set.size())).collect()
 }
 
 pub(super) fn into_map(parts: Parts) -> Result<Map, Error> {

@@ -8,14 +8,11 @@ use super::{
     examples::Example,
 };
 use crate::maps::Projection;
-use crate::signal::synthesis::normal;
 use crate::som::Som;
 use crate::statistics::{mean, quantile, standard_deviation};
 
 /// New speakers lie further from the units than the training speakers do, and are still speech.
 const FAMILIAR_MARGIN: f32 = 1.5;
-/// Emotional speech as it was spoken varies in level by more than this.
-const LEVELLED_SPREAD_DB: f32 = 3.0;
 
 pub(super) struct Rows<'a> {
     pub values: Vec<Vec<f32>>,
@@ -45,53 +42,23 @@ impl<'a> Rows<'a> {
     }
 
     /// Scales to unit variance, or else to a range of 1, and projects nothing.
-    pub fn scaling(&self, by_variance: bool, ignored: Option<usize>) -> Projection {
+    pub fn scaling(&self, by_variance: bool) -> Projection {
         let size = self.values[0].len();
         let scale = |feature: usize| {
             let known: Vec<f32> = self.values.iter().map(|row| row[feature]).filter(|v| v.is_finite()).collect();
             let range = known.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
             let spread = if by_variance { standard_deviation(&known).unwrap_or(0.0) } else { range.1 - range.0 };
-            let counts = spread > 1e-6 && ignored != Some(feature);
-            (mean(known).unwrap_or(0.0), if counts { 1.0 / spread } else { 0.0 })
+            (mean(known).unwrap_or(0.0), if spread > 1e-6 { 1.0 / spread } else { 0.0 })
         };
         let (centres, gains) = (0..size).map(scale).unzip();
         let (weights, offset) = (DMatrix::identity(size, size).data.into(), vec![0.0; size]);
         Projection { centres, gains, weights, offset, sharpness: [1.0; 2], furthest_distance: 0.0, strangest: 0.0 }
     }
 
-    pub fn discriminant(&self, scaling: &Projection, shrinkage: f64) -> Result<Discriminant, Error> {
+    pub fn discriminant(&self, scaling: &Projection, shrinkage: Vec<f64>) -> Result<Discriminant, Error> {
         let scaled = self.values.iter().flat_map(|row| scaling.scale(row));
         let data = DMatrix::from_iterator(scaling.gains.len(), self.values.len(), scaled);
         Labelled { data, labels: &self.labels, corpora: &self.corpora, weights: &self.weights }.discriminant(shrinkage)
-    }
-
-    /// For rows compared with baselines, whose first of `size` features is the level.
-    ///
-    /// In a corpus whose recordings were each brought to the same level, a shout is no louder than a sigh. Its
-    /// differences of level are replaced by those of the same label in the other corpora, or by none.
-    pub fn replace_levelled_corpora(&mut self, size: usize) {
-        let rows = || 0..self.values.len();
-        let is_levelled = |corpus: usize| {
-            let plain = rows().filter(|&row| self.corpora[row] == corpus && !self.examples[row].altered);
-            let differences: Vec<f32> =
-                plain.filter(|&row| !self.examples[row].opening).map(|row| self.values[row][0]).collect();
-            standard_deviation(&differences).is_none_or(|spread| spread < LEVELLED_SPREAD_DB)
-        };
-        let levelled: Vec<bool> = (0..=self.corpora.iter().copied().max().unwrap_or(0)).map(is_levelled).collect();
-        let natural = |label: usize| {
-            mean(
-                rows()
-                    .filter(|&row| !levelled[self.corpora[row]] && self.labels[row] == label)
-                    .map(|row| self.values[row][0]),
-            )
-        };
-        let usual: Vec<f32> = (0..self.names.len()).map(|label| natural(label).unwrap_or(0.0)).collect();
-        let (mut random, all_levelled) = (fastrand::Rng::with_seed(0), !levelled.contains(&false));
-        for row in (0..self.values.len()).filter(|&row| levelled[self.corpora[row]]) {
-            let difference = usual[self.labels[row]] + LEVELLED_SPREAD_DB * normal(&mut random);
-            let difference = if all_levelled { f32::NAN } else { difference };
-            (self.values[row][0], self.values[row][size]) = (difference, difference.abs());
-        }
     }
 
     /// One row after another.

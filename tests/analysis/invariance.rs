@@ -23,7 +23,7 @@ fn any_block_size_gives_the_same_events_to_the_bit() {
     let samples = Resampler::whole(&speech(), RATE_HZ, 44_100);
     let settings = Settings { spectrogram: true, ..with_maps() };
     let whole = events(&samples, 44_100, settings.clone());
-    assert_eq!(utterances_of(&whole).len(), 3);
+    assert_eq!(utterances_of(&whole).len(), 4);
     for block in [1, 127, 441, 8_192] {
         assert!(whole == events_in_blocks(&samples, 44_100, settings.clone(), block), "blocks of {block}");
     }

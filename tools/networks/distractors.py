@@ -97,9 +97,13 @@ def snore(rng: Generator, length: int) -> Speech:
     rate_hz = log_uniform(rng, 30, 130) * np.exp(unsteadiness + rng.uniform(0, 0.1) * wander(rng, length, 8000))
     phase = np.cumsum(rate_hz / RATE) % 1
     flaps = np.exp(-phase * log_uniform(rng, 3, 40)) * np.exp(rng.uniform(0, 0.7) ** 2 * wander(rng, length, 200))
-    body = shaped(flaps - flaps.mean(), OCTAVES_HZ, np.r_[-20, -rng.uniform(0, 12) * np.arange(8) + rng.normal(0, 6, 8)])
+    body = shaped(
+        flaps - flaps.mean(), OCTAVES_HZ, np.r_[-20, -rng.uniform(0, 12) * np.arange(8) + rng.normal(0, 6, 8)]
+    )
     resonances_hz = np.sort(rng.uniform(200, 7000, 14))
-    breath = shaped(white(rng, length) * (flaps + rng.random()), resonances_hz, rng.normal(0, 8, 14) - resonances_hz / 400)
+    breath = shaped(
+        white(rng, length) * (flaps + rng.random()), resonances_hz, rng.normal(0, 8, 14) - resonances_hz / 400
+    )
     samples = unit_power(body) + unit_power(breath) * gain(rng.uniform(-32, 6))
     return unpitched(samples * np.hanning(length) ** rng.uniform(0.2, 1.2), np.nan)
 

@@ -196,7 +196,8 @@ def tract(rng: Generator, speaker: Speaker, plan: np.ndarray, formants_hz: np.nd
     hz = np.c_[formants_hz, np.minimum(np.maximum(higher, formants_hz[:, [3]] + 400 * np.arange(1, count + 1)), 11_900)]
     widths = (42 + 0.035 * hz + 4e-6 * hz**2) * np.exp(rng.normal(0, 0.27) + rng.normal(0, 0.3, hz.shape[1]))
     widths[:, 1:] *= 1 + rng.uniform(0.5, 2) * nasal
-    poles, zeros = [np.stack([hz, widths], axis=2)], []
+    poles = [np.stack([hz, widths], axis=2)]
+    zeros: list[np.ndarray] = []
 
     def pair(pole_hz: float, zero_hz: float | np.ndarray, width_hz: float) -> None:
         for target, centre in (poles, pole_hz), (zeros, zero_hz):
@@ -223,8 +224,7 @@ def synthesize(rng: Generator, speaker: Speaker, held: bool = False) -> Speech:
     controls = np.c_[np.clip(speaker.f0_hz * np.exp(melody), 52, 1150), plan[:, [VOICE, BREATH]], tilt]
     roughness = log_uniform(rng, 0.001, 0.02) * (rng.random() < 0.7 if held else liveliness > 0)
     doubling = rng.uniform(0, 0.15) * (rng.random() < 0.08)
-    ways = np.array([roughness, 4 * roughness, log_uniform(rng, 0.0005, 0.04), rng.uniform(-60, 160), doubling])
-    ways[3] = max(ways[3], 0)
+    ways = np.array([roughness, 4 * roughness, log_uniform(rng, 0.0005, 0.04), max(rng.uniform(-60, 160), 0), doubling])
     poles, zeros = tract(rng, speaker, plan, formants_hz)
     samples, f0_hz = render(controls, poles, zeros, pulse_shape(rng), white(rng, length * 24), ways)
     samples = resample_poly(samples.astype(np.float32), RATE, SYNTHESIS_RATE)

@@ -69,10 +69,11 @@ fn emotion_manifest(folder: &Path, work: &Path) -> Result<PathBuf> {
             let weight = match row.get(&format!("votes_{label}")) {
                 Some(agreeing) => {
                     let votes = row.iter().filter(|(column, _)| column.starts_with("votes_"));
-                    agreeing.parse::<f32>()? / votes.map(|(_, count)| count.parse::<f32>()).sum::<Result<f32, _>>()?
+                    let total = votes.map(|(_, count)| count.parse::<f32>()).sum::<Result<f32, _>>()?;
+                    (agreeing.parse::<f32>()? / total).sqrt()
                 }
                 // The smaller corpus counts for more, so that the map is not one language's.
-                None => 3.0,
+                None => 2.0,
             };
             if EMOTIONS.contains(&label) {
                 let audio = folder.join(&row["path"]);

@@ -29,7 +29,7 @@ const INAUDIBLE_DB: f32 = -110.0;
 const LEAST_CONFIDENCE: f32 = 0.1;
 
 /// How far from the network's period a correlation peak is looked for.
-const SEARCH_SHARE: f32 = 0.04;
+const SEARCH_SHARE: f32 = 0.07;
 /// A peak counts for nothing at the first height, and for everything at the second.
 const TRUSTED_CORRELATION: (f32, f32) = (0.3, 0.95);
 
