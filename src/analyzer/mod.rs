@@ -17,6 +17,7 @@
 //! # Ok::<(), voicemap::analyzer::Error>(())
 //! ```
 
+mod dot;
 mod events;
 mod measures;
 mod reference;
@@ -24,19 +25,16 @@ mod segmenter;
 mod settings;
 mod utterances;
 
-use std::sync::Arc;
-
+use dot::Dot;
 pub use events::{EmotionPoint, Event, Frame, Spectrum, Utterance};
 pub use measures::VoiceMeasures;
 use reference::Reference;
 pub use settings::{Error, RATES_HZ, Settings, VoiceType};
 use utterances::Utterances;
 
-use crate::features::{Observation, vowel};
-use crate::maps::Map;
+use crate::features::Observation;
 use crate::signal::{
     ANALYSIS_RATE_HZ, FRAME_S, HOP_SAMPLES, Resampler,
-    curves::ramp,
     formants::{FormantTracker, Formants},
     framer::{Framer, Window},
     pitch::{PitchTracker, RANGE_HZ},
@@ -49,7 +47,7 @@ const PIECE_SAMPLES: usize = 4_096;
 const LARGEST_SAMPLE: f32 = 1e6;
 /// Speech starts above the first probability and stops under the second, so that it does not flicker.
 const SPEECH_PROBABILITIES: (f32, f32) = (0.55, 0.35);
-const SURELY_A_VOWEL: (f32, f32) = (0.9, 1.0);
+const STILL_A_VOWEL: f32 = 0.2;
 /// Under the quietest sound of 24-bit audio.
 const DIGITAL_SILENCE_DB: f32 = -150.0;
 
@@ -73,7 +71,7 @@ impl Analyzer {
             formants: (!settings.pitch_only).then(|| FormantTracker::new(settings.voice.tract_scale(), rate_hz)),
             reference: Reference::default(),
             speech: false,
-            vowel_map: settings.vowel_map.clone(),
+            dot: settings.vowel_map.clone().map(Dot::new),
             spectrogram: settings.spectrogram,
             utterances: Utterances::new(settings),
         };
@@ -121,7 +119,7 @@ struct Frames {
     formants: Option<FormantTracker>,
     reference: Reference,
     speech: bool,
-    vowel_map: Option<Arc<Map>>,
+    dot: Option<Dot>,
     spectrogram: bool,
     utterances: Utterances,
 }
@@ -134,9 +132,10 @@ impl Frames {
             return;
         }
         let formants = self.formants.as_mut().map_or_else(Formants::default, |own| own.step(&self.spectrum, pitch));
+        let least = if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
         // A very steady vowel can pass for an instrument until its formants are looked at.
-        let speech_probability = pitch.speech_probability.max(ramp(formants.vowel_probability, SURELY_A_VOWEL));
-        self.speech = speech_probability > if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
+        let still_a_vowel = self.speech && formants.vowel_probability > STILL_A_VOWEL;
+        self.speech = pitch.speech_probability > least || formants.is_vowel() || still_a_vowel;
         let seen = Observation::new(self.speech, &self.spectrum, pitch, formants);
         if !self.speech {
             self.reference.pause();
@@ -150,12 +149,8 @@ impl Frames {
             f0_hz: pitch.f0_hz,
             reference_f0_hz: self.reference.hz(),
             formants_hz: formants.hz,
-            tract_scale: formants.tract_scale.filter(|_| seen.is_vowel()),
-            vowel: self
-                .vowel_map
-                .as_ref()
-                .filter(|_| seen.is_vowel())
-                .map(|map| map.place(&vowel::of_frame(map.feature_set(), &seen))),
+            tract_scale: formants.tract_scale.filter(|_| formants.is_vowel()),
+            vowel: self.dot.as_mut().and_then(|dot| dot.follow(&seen)),
         };
         self.utterances.report(Event::Frame(frame), on_event);
         if self.spectrogram {

@@ -26,7 +26,7 @@ impl Observation {
     }
 
     pub fn is_vowel(&self) -> bool {
-        self.speech && self.formants.vowel_probability > 0.5 && self.formants.hz[..2].iter().all(Option::is_some)
+        self.formants.is_vowel()
     }
 }
 

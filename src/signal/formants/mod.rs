@@ -34,7 +34,9 @@ const OUTPUTS_PER_FORMANT: usize = 31;
 const VOWEL_OUTPUT: usize = 124;
 const SCALE_OUTPUT: usize = 125;
 /// Any voice has an F1 and an F2, so only a plain tone goes without. F3 and F4 are often lost to noise or a telephone.
-const LEAST_CONFIDENCES: [f32; 4] = [0.002, 0.002, 0.3, 0.4];
+const LEAST_CONFIDENCES: [f32; 4] = [1e-5, 1e-5, 0.3, 0.4];
+/// Above a half, since a dot on a consonant misleads more than a dot that comes a frame late.
+const SURELY_VOWEL: f32 = 0.75;
 
 static NETWORK: LazyLock<Network> =
     LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/networks/formants.safetensors")));
@@ -48,6 +50,12 @@ pub struct Formants {
     pub vowel_probability: f32,
     /// How much higher than an average man's this speaker's formants are.
     pub tract_scale: Option<f32>,
+}
+
+impl Formants {
+    pub fn is_vowel(&self) -> bool {
+        self.vowel_probability > SURELY_VOWEL && self.hz[..2].iter().all(Option::is_some)
+    }
 }
 
 pub struct FormantTracker {

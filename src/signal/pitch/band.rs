@@ -21,6 +21,11 @@ pub const CORRELATIONS: usize = 96;
 /// Blocks of 5 ms, from 10 ms before the centre to 30 ms after.
 pub const ENERGIES: usize = 8;
 
+/// Which of the correlations holds a lag of 1 or more.
+pub fn slot_of(lag: usize) -> usize {
+    if lag <= 32 { lag - 1 } else { (32 + (lag - 33) / 2).min(CORRELATIONS - 1) }
+}
+
 pub struct Band {
     filter: Vec<f32>,
     high_pass: DcBlocker,

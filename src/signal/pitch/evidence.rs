@@ -1,6 +1,6 @@
 //! What the pitch network is shown: correlations, a spectrum and an envelope, all independent of the input gain.
 
-use super::band::{Band, CORRELATIONS, ENERGIES};
+use super::band::{Band, CORRELATIONS, ENERGIES, slot_of};
 use crate::signal::{
     framer::Window,
     spectrum::{MEL_BANDS, ShortSpectrum},
@@ -50,6 +50,13 @@ impl PitchEvidence {
     /// Both bands' correlation at a lag in samples of 8 kHz, over `2 · half` samples.
     pub(super) fn correlation(&self, lag: usize, half: usize) -> f32 {
         (self.low.correlation(lag, half) + self.wide.correlation(lag, half)) / 2.0
+    }
+
+    /// The lag within `share` of `near` whose correlation is highest. The ringing of F1 makes lesser peaks beside it.
+    pub(super) fn best_lag(&self, near: f32, share: f32) -> usize {
+        let height = |lag: &usize| self.inputs[slot_of(*lag)] + self.inputs[CORRELATIONS + slot_of(*lag)];
+        let lags = (near * (1.0 - share)).round() as usize..=(near * (1.0 + share)).round() as usize;
+        lags.max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(near as usize)
     }
 
     /// The recent peak level.

@@ -29,7 +29,7 @@ const INAUDIBLE_DB: f32 = -110.0;
 const LEAST_CONFIDENCE: f32 = 0.1;
 
 /// How far from the network's period a correlation peak is looked for.
-const SEARCH_SHARE: f32 = 0.07;
+const SEARCH_SHARE: f32 = 0.1;
 /// A peak counts for nothing at the first height, and for everything at the second.
 const TRUSTED_CORRELATION: (f32, f32) = (0.3, 0.95);
 
@@ -87,7 +87,7 @@ impl PitchTracker {
         let rough_lag = band::RATE_HZ / rough_hz;
         // A whole period or 12 ms, and no more, so that a quick glide is not smeared.
         let correlation = |lag: usize| self.evidence.correlation(lag, (rough_lag as usize / 2).max(48));
-        let mut lag = rough_lag.round() as usize;
+        let mut lag = self.evidence.best_lag(rough_lag, SEARCH_SHARE);
         let mut around = [lag - 1, lag, lag + 1].map(correlation);
         while around[0] > around[1] || around[2] > around[1] {
             if (lag as f32 - rough_lag).abs() > SEARCH_SHARE * rough_lag + 0.5 {
