@@ -6,7 +6,7 @@ use crate::signal::{FRAME_S, HOP_SAMPLES};
 /// Kept from before the first frame of speech, whose weak start is recognised late.
 const LEAD_FRAMES: usize = 3;
 /// Longer than a stop consonant or a hesitation, and short enough for a verdict within half a second.
-const ENDING_PAUSE_FRAMES: usize = 32;
+const ENDING_PAUSE_FRAMES: usize = 28;
 /// A longer utterance ends at its next frame without speech,
 const LONG_FRAMES: usize = 1_500;
 /// and here at the latest.

@@ -3,7 +3,7 @@ use voicemap::{
     catalog,
     signal::{
         Resampler,
-        synthesis::{Gesture, Voice},
+        synthesis::{Gesture, Voice, vowel},
     },
 };
 
@@ -33,6 +33,18 @@ fn every_size_of_speaker_gets_their_formants_and_a_steady_dot_in_the_right_regio
             assert!(error(held, formants_of(vowel, scale)) < 0.05, "{case}: {:?}", held[25]);
             assert!(held.windows(2).all(|pair| distance(&pair[0], &pair[1]) < 1.0), "{case} jumps");
             assert!(held.iter().all(|frame| map.labels()[frame.vowel.unwrap().label.unwrap()] == vowel), "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_long_steady_vowel_keeps_its_dot_even_after_digital_silence() {
+    for (f0_hz, scale) in SPEAKERS {
+        for letter in ["a", "e", "i", "o", "u"] {
+            let held = vowel(RATE_HZ, 4.0, f0_hz, formants_of(letter, scale));
+            let frames = frames(&[vec![0.0; 8_000], held].concat(), RATE_HZ);
+            let shown = share(frames[55..445].iter().map(|frame| frame.vowel.is_some()));
+            assert!(shown > 0.98, "{letter} at {f0_hz} Hz has a dot in {shown} of its frames");
         }
     }
 }

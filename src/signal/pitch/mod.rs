@@ -66,7 +66,8 @@ impl PitchTracker {
             return Pitch::default();
         }
         let outputs = NETWORK.step(&self.evidence.inputs, &mut self.memory);
-        if spectrum.level_db < INAUDIBLE_DB {
+        // Half of the first frame lies before the stream, and the step into it can look like a pulse.
+        if window.index == 0 || spectrum.level_db < INAUDIBLE_DB {
             return Pitch::default();
         }
         let mut pitch = Pitch {
