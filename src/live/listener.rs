@@ -13,7 +13,7 @@ use crate::draw::{Gap, MELODY_S};
 use crate::signal::FRAME_S;
 
 /// The audio thread may not signal the worker, so the worker looks this often. It adds to every frame's delay.
-const POLL: Duration = Duration::from_millis(4);
+const POLL: Duration = Duration::from_millis(5);
 /// A stream that gives nothing for this long has stopped, and what it was saying is brought to an end.
 const STALL: Duration = Duration::from_millis(1_500);
 const STALLED_POLL: Duration = Duration::from_millis(25);

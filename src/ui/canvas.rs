@@ -10,6 +10,30 @@ pub fn on_screen(rect: Rect, origin: Pos2) -> egui::Rect {
     egui::Rect::from_min_max(pos2(rect.left, rect.top), pos2(rect.right, rect.bottom)).translate(origin.to_vec2())
 }
 
+/// One mesh for a run of hexagons. A map has thousands, and as separate polygons they take most of a frame's time.
+fn hexagons(run: &[Shape], origin: Pos2, pixels_per_point: f32) -> egui::Shape {
+    // Each fades out over one pixel, between an inner and an outer ring of corners.
+    let feather = 0.58 / pixels_per_point;
+    let inside = (1..5).flat_map(|corner| [0, corner, corner + 1]);
+    let rim = (0..6)
+        .flat_map(|corner| [corner, corner + 6, (corner + 1) % 6, (corner + 1) % 6, corner + 6, (corner + 1) % 6 + 6]);
+    let triangles: Vec<u32> = inside.chain(rim).collect();
+    let mut mesh = egui::Mesh::default();
+    mesh.reserve_vertices(12 * run.len());
+    mesh.reserve_triangles(triangles.len() / 3 * run.len());
+    for shape in run {
+        let Shape::Hexagon { centre, radius, fill } = *shape else { continue };
+        let first = mesh.vertices.len() as u32;
+        mesh.indices.extend(triangles.iter().map(|corner| first + corner));
+        for (radius, color) in [(radius - feather, color32(fill)), (radius + feather, egui::Color32::TRANSPARENT)] {
+            hexagon_corners(centre, radius)
+                .into_iter()
+                .for_each(|at| mesh.colored_vertex(origin + Vec2::from(at), color));
+        }
+    }
+    mesh.into()
+}
+
 /// Holds the textures of a drawing's washes from one frame to the next.
 #[derive(Default)]
 pub struct Canvas {
@@ -19,18 +43,14 @@ pub struct Canvas {
 impl Canvas {
     pub fn paint(&mut self, painter: &Painter, origin: Pos2, drawing: &Drawing) {
         let place = |point: Point| origin + Vec2::from(point);
-        let mut shapes = Vec::with_capacity(drawing.shapes.len());
+        let mut shapes = Vec::new();
         let mut washes = 0;
-        for shape in &drawing.shapes {
-            shapes.push(match shape {
+        for run in drawing.shapes.chunk_by(|a, b| matches!((a, b), (Shape::Hexagon { .. }, Shape::Hexagon { .. }))) {
+            shapes.push(match &run[0] {
                 Shape::Rect { rect, corner_radius, fill } => {
                     egui::Shape::rect_filled(on_screen(*rect, origin), *corner_radius, color32(*fill))
                 }
-                Shape::Hexagon { centre, radius, fill } => egui::Shape::convex_polygon(
-                    hexagon_corners(*centre, *radius).map(place).into(),
-                    color32(*fill),
-                    Stroke::NONE,
-                ),
+                Shape::Hexagon { .. } => hexagons(run, origin, painter.pixels_per_point()),
                 Shape::Ellipse { centre, radii, fill } => {
                     egui::Shape::ellipse_filled(place(*centre), radii.into(), color32(*fill))
                 }
