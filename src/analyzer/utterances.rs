@@ -129,6 +129,6 @@ impl Utterances {
             FeatureSet::Acoustic => acoustic::of(frames),
             FeatureSet::Neural => self.encoded.as_ref()?.of(self.segmenter.frames(), stretch),
         };
-        Features::new(set, values, frames.iter())
+        Features::new(set, values, frames)
     }
 }

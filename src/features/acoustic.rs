@@ -9,13 +9,12 @@ use std::sync::LazyLock;
 use super::{
     Observation,
     cepstra::{CEPSTRA, Cepstra},
-    observation::{loud_level_db, semitones},
+    observation::{STRONG_DB, is_strong, loud_level_db, semitones},
 };
 use crate::signal::spectrum::MEL_BANDS;
 use crate::simd::vectorized;
 use crate::statistics::{mean, quantile, standard_deviation};
 
-const STRONG_DB: f32 = -14.0;
 const ENVELOPE_FLOOR_DB: f32 = -18.0;
 const SPECTRUM_FLOOR_DB: f32 = -50.0;
 /// Of 1.5 semitones each, around the median.
@@ -95,10 +94,6 @@ fn melody(frames: &[Observation]) -> Measures {
     }
     measures.extend(histogram.map(|share| Some(share.sqrt())));
     measures
-}
-
-fn is_strong(frame: &Observation, loud_db: f32) -> bool {
-    frame.is_voiced() && frame.level_db > loud_db + STRONG_DB
 }
 
 fn rhythm(frames: &[Observation], loud_db: f32) -> Measures {

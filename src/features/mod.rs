@@ -1,6 +1,7 @@
 //! What maps are fed.
 
 pub(crate) mod acoustic;
+mod articulation;
 mod cepstra;
 pub(crate) mod encoded;
 pub(crate) mod intervals;

@@ -45,6 +45,13 @@ pub fn loud_level_db(frames: &[Observation]) -> f32 {
     quantile(&mut levels, 0.9).unwrap_or(f32::NAN)
 }
 
+/// A voiced frame is strong down to this far under the loud parts.
+pub const STRONG_DB: f32 = -14.0;
+
+pub fn is_strong(frame: &Observation, loud_db: f32) -> bool {
+    frame.is_voiced() && frame.level_db > loud_db + STRONG_DB
+}
+
 /// Counts syllables as de Jong and Wempe (2009) do: as voiced peaks of level with a dip between them.
 pub fn syllables(frames: &[Observation]) -> usize {
     const DIP_DB: f32 = 3.0;

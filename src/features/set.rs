@@ -2,9 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Observation, acoustic, encoded, intervals, vowel};
+use super::{Observation, acoustic, articulation::is_articulated, encoded, intervals, vowel};
 use crate::signal::FRAME_S;
-use crate::statistics::{mean, median};
+use crate::statistics::median;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "&str", try_from = "String")]
@@ -100,14 +100,14 @@ pub struct Features {
     pub speech_s: f32,
     /// The median.
     pub f0_hz: f32,
-    /// The mean over the voiced frames. Running speech is near 1; a held vowel, a cry or a snore is often well under.
-    pub speech_probability: f32,
+    /// The share of that speech which is spoken words, as against a held vowel, a cry or a snore.
+    pub articulated: f32,
 }
 
 impl PartialEq for Features {
     fn eq(&self, other: &Self) -> bool {
         let bits = |own: &Self| -> Vec<u32> {
-            own.values.iter().chain(&[own.speech_s, own.f0_hz, own.speech_probability]).map(|v| v.to_bits()).collect()
+            own.values.iter().chain(&[own.speech_s, own.f0_hz, own.articulated]).map(|v| v.to_bits()).collect()
         };
         self.set == other.set && bits(self) == bits(other)
     }
@@ -115,18 +115,14 @@ impl PartialEq for Features {
 
 impl Features {
     /// `values` were measured on `frames`. Absent if none of them is voiced.
-    pub(crate) fn new<'a>(
-        set: FeatureSet,
-        values: Vec<f32>,
-        frames: impl Iterator<Item = &'a Observation> + Clone,
-    ) -> Option<Self> {
-        let voiced = frames.clone().filter(|frame| frame.is_voiced());
+    pub(crate) fn new(set: FeatureSet, values: Vec<f32>, frames: &[Observation]) -> Option<Self> {
+        let spoken = || frames.iter().filter(|frame| frame.speech);
         Some(Self {
             set,
             values,
-            speech_s: frames.filter(|frame| frame.speech).count() as f32 * FRAME_S as f32,
-            f0_hz: median(&mut voiced.clone().filter_map(|frame| frame.pitch.f0_hz).collect::<Vec<_>>())?,
-            speech_probability: mean(voiced.map(|frame| frame.pitch.speech_probability))?,
+            speech_s: spoken().count() as f32 * FRAME_S as f32,
+            f0_hz: median(&mut spoken().filter_map(|frame| frame.pitch.f0_hz).collect::<Vec<_>>())?,
+            articulated: is_articulated(frames).into(),
         })
     }
 
@@ -144,7 +140,7 @@ impl Features {
             values: (0..set.size()).map(|feature| pool(&|part| part.values[feature])).collect(),
             speech_s: parts.iter().map(|part| part.speech_s).sum(),
             f0_hz: pool(&|part| part.f0_hz),
-            speech_probability: pool(&|part| part.speech_probability),
+            articulated: pool(&|part| part.articulated),
         })
     }
 }

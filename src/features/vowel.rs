@@ -6,7 +6,10 @@
 
 use std::sync::LazyLock;
 
-use super::{FeatureSet, Features, Observation, cepstra::Cepstra};
+use super::{
+    FeatureSet, Features, Observation,
+    cepstra::{self, Cepstra},
+};
 use crate::signal::FRAME_S;
 use crate::statistics::{mean, median};
 
@@ -34,6 +37,11 @@ const SHORTEST_FRAMES: usize = 3;
 /// What lies further under the vowel's peak is its fading edge, a neighbouring consonant, or the room.
 const RANGE_DB: f32 = 15.0;
 
+/// The broad shape of a frame's spectrum.
+pub(super) fn cepstra(frame: &Observation) -> [f32; cepstra::CEPSTRA] {
+    CEPSTRA.of(&frame.mel_db.map(|band_db| (band_db - frame.level_db).max(SPECTRUM_FLOOR_DB)))
+}
+
 fn state(set: FeatureSet, frame: &Observation) -> [f32; STATE] {
     // The mean of the two estimates is steadier than the exact one, which matters more to a map.
     let formant = |n: usize| Some((frame.formants.hz[n]? * frame.formants.rough_hz[n]?).sqrt());
@@ -41,8 +49,7 @@ fn state(set: FeatureSet, frame: &Observation) -> [f32; STATE] {
     let mut state = [f32::NAN; STATE];
     (0..POSITION).for_each(|n| state[n] = position[n].map_or(f32::NAN, |value| (value / TYPICAL[n]).ln()));
     if set == FeatureSet::Contours {
-        let cepstra = CEPSTRA.of(&frame.mel_db.map(|band_db| (band_db - frame.level_db).max(SPECTRUM_FLOOR_DB)));
-        state[POSITION..].copy_from_slice(&cepstra[..STATE - POSITION]);
+        state[POSITION..].copy_from_slice(&cepstra(frame)[..STATE - POSITION]);
     }
     state
 }
@@ -76,7 +83,7 @@ pub fn of_utterance(set: FeatureSet, frames: &[Observation]) -> Option<Features>
         })
     };
     let values = row(set, [(0.1, 0.3), (0.3, 0.7), (0.7, 0.9)].map(between), vowel.len() as f32 * FRAME_S as f32);
-    Features::new(set, values, vowel.into_iter())
+    Features::new(set, values, &vowel)
 }
 
 /// From a row of either set, the logarithms of F1 and F2 in Hz for a tract scale of 1.
@@ -84,7 +91,7 @@ pub fn chart_logs(values: &[f32]) -> [f32; 2] {
     [0, 1].map(|n| values[n] - values[4] + (TYPICAL[n] / TYPICAL[4]).ln())
 }
 
-fn most_prominent(frames: &[Observation]) -> Option<Vec<&Observation>> {
+fn most_prominent(frames: &[Observation]) -> Option<Vec<Observation>> {
     let vowel_frames: Vec<usize> = (0..frames.len()).filter(|&i| frames[i].is_vowel()).collect();
     let prominence = |run: &[usize]| {
         run.len() as f32 * mean(run.iter().map(|&i| 10f32.powf(frames[i].level_db / 20.0))).unwrap_or(0.0)
@@ -93,6 +100,6 @@ fn most_prominent(frames: &[Observation]) -> Option<Vec<&Observation>> {
         .chunk_by(|a, b| b - a <= LONGEST_BREAK_FRAMES + 1)
         .max_by(|a, b| prominence(a).total_cmp(&prominence(b)))?;
     let peak_db = run.iter().map(|&i| frames[i].level_db).fold(f32::MIN, f32::max);
-    let vowel: Vec<_> = run.iter().map(|&i| &frames[i]).filter(|frame| frame.level_db > peak_db - RANGE_DB).collect();
+    let vowel: Vec<_> = run.iter().map(|&i| frames[i]).filter(|frame| frame.level_db > peak_db - RANGE_DB).collect();
     (vowel.len() >= SHORTEST_FRAMES).then_some(vowel)
 }

@@ -56,7 +56,7 @@ pub struct Parts {
     /// For features compared with a [`Baseline`]. It leads to the same units.
     pub calibrated: Option<Projection>,
     pub som: Som,
-    /// Unit after unit, the share of each label's training weight that lies there.
+    /// Unit after unit, the share of each label's training weight that lies there, times the label's prior.
     pub label_shares: Vec<f32>,
     /// How many training rows each unit won.
     pub hits: Vec<u32>,

@@ -9,8 +9,6 @@ use crate::simd::{dot, exp, position_of_maximum, vectorized};
 
 /// A verdict is given when it is more likely right than wrong, with a margin.
 const SURE_PROBABILITY: f32 = 0.6;
-/// Nearly all running speech is above this, in good rooms and poor.
-const LEAST_SPEECH_PROBABILITY: f32 = 0.85;
 /// More speech than this makes a reading no surer.
 const SENTENCE_S: f32 = 1.8;
 
@@ -75,8 +73,7 @@ impl Map {
         let mut located = self.locate_by(projection, values);
         if self.kind() == MapKind::Emotion {
             let [lowest_hz, highest_hz] = self.parts.f0_range_hz;
-            located.familiar &= (lowest_hz..=highest_hz).contains(&features.f0_hz)
-                && features.speech_probability >= LEAST_SPEECH_PROBABILITY;
+            located.familiar &= (lowest_hz..=highest_hz).contains(&features.f0_hz) && features.articulated >= 0.5;
         }
         (located, projection.sharpness)
     }

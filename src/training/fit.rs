@@ -1,5 +1,7 @@
 //! The one pipeline: features → scaling → supervised projection → supervised SOM → labels of the units.
 
+use std::collections::HashSet;
+
 use super::{Error, Examples, Recipe, examples::Example, rows::Rows};
 use crate::features::{FeatureSet, vowel};
 use crate::maps::{Card, Map, MapKind, Parts, VowelTarget, affect};
@@ -64,7 +66,8 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
 
 /// More features and fewer recordings call for more caution, and so does a map meant to serve many corpora.
 fn shrinkage(all: &Examples, rows: &Rows, set: FeatureSet) -> Vec<f64> {
-    let recordings = rows.examples.iter().filter(|row| !row.altered && !row.opening).count();
+    let plain = rows.examples.iter().filter(|row| !row.altered);
+    let recordings = plain.map(|row| row.recording).collect::<HashSet<_>>().len().max(1);
     let (floor, caution) = match MapKind::of(set) {
         MapKind::Vowel => (0.001, 0.3),
         MapKind::Emotion if all.corpora > 1 => (0.25, 0.05),
@@ -107,6 +110,7 @@ fn organise(rows: &Rows, points: &[f32], recipe: &Recipe) -> (Som, Vec<f32>) {
     let mut shares = recipe.grid.smooth(&shares, LABEL_RADIUS);
     for label in 0..classes {
         let total: f32 = shares.iter().skip(label).step_by(classes).sum();
+        let total = total / rows.attested(label).powi(2);
         // The floor keeps any label from being called impossible.
         shares.iter_mut().skip(label).step_by(classes).for_each(|share| *share = (*share / total).max(1e-7));
     }

@@ -61,6 +61,13 @@ impl<'a> Rows<'a> {
         Labelled { data, labels: &self.labels, corpora: &self.corpora, weights: &self.weights }.discriminant(shrinkage)
     }
 
+    /// The share of the corpora that have a label. One that few have may still mean their way of recording or acting,
+    /// and no other corpus can show that it does not, so the map asks for more evidence of it.
+    pub fn attested(&self, label: usize) -> f32 {
+        let having = self.corpora.iter().zip(&self.labels).filter(|(_, own)| **own == label).map(|(corpus, _)| *corpus);
+        renumbered(having).0.len() as f32 / renumbered(self.corpora.iter().copied()).0.len() as f32
+    }
+
     /// One row after another.
     pub fn projected(&self, projection: &Projection) -> Vec<f32> {
         self.values.iter().flat_map(|row| projection.apply(row).0).collect()

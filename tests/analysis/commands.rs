@@ -154,6 +154,8 @@ fn every_emotion_set_that_needs_no_download_trains_classifies_and_analyses() {
         desk.run("analyze new/6-0.wav --emotion-map own.vmap --out out").unwrap();
         assert_eq!(desk.column("out/6-0.utterances.csv", "predicted"), ["anger"], "{set}");
     }
+    let words = desk.run("evaluate known.csv --train emotion --features intervals-20 --augment 0 --words").unwrap();
+    assert!(words.contains("on 30 recordings by 6 unseen speakers"), "{words}");
     assert!(desk.run("classify known.csv --map own.vmap --calibration calm.csv").unwrap_err().contains("of \"s0\""));
 }
 
