@@ -91,8 +91,9 @@ pub fn chart_logs(values: &[f32]) -> [f32; 2] {
     [0, 1].map(|n| values[n] - values[4] + (TYPICAL[n] / TYPICAL[4]).ln())
 }
 
+/// With its doubtful edges, which get no dot but belong to its length and movement.
 fn most_prominent(frames: &[Observation]) -> Option<Vec<Observation>> {
-    let vowel_frames: Vec<usize> = (0..frames.len()).filter(|&i| frames[i].is_vowel()).collect();
+    let vowel_frames: Vec<usize> = (0..frames.len()).filter(|&i| frames[i].formants.may_be_vowel()).collect();
     let prominence = |run: &[usize]| {
         run.len() as f32 * mean(run.iter().map(|&i| 10f32.powf(frames[i].level_db / 20.0))).unwrap_or(0.0)
     };

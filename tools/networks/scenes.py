@@ -60,7 +60,7 @@ def reverberate(rng: Generator, samples: np.ndarray, direct_db: float) -> np.nda
     """A tail of decaying noise, longer at low frequencies, with a few early reflections."""
     decay_s = log_uniform(rng, 0.15, 1.5)
     seconds = np.arange(int(decay_s * RATE)) / RATE
-    low, high = (shaped(white(rng, len(seconds)), [300, 3000], curve) for curve in ([0, -30], [-30, 0]))
+    low, high = (shaped(white(rng, len(seconds)), [300, 3000], curve) for curve in ([0.0, -30], [-30, 0.0]))
     tail = low * 1e-3 ** (seconds / decay_s) + rng.uniform(0.3, 1.2) * high * 1e-3 ** (seconds / decay_s / 0.6)
     tail[rng.integers(40, 500, 5)] += rng.normal(0, rng.uniform(0, 7), 5)
     tail[: rng.integers(30, 120)] = 0

@@ -54,7 +54,11 @@ pub struct Formants {
 
 impl Formants {
     pub fn is_vowel(&self) -> bool {
-        self.vowel_probability > SURELY_VOWEL && self.hz[..2].iter().all(Option::is_some)
+        self.may_be_vowel() && self.vowel_probability > SURELY_VOWEL
+    }
+
+    pub fn may_be_vowel(&self) -> bool {
+        self.vowel_probability > 0.5 && self.hz[..2].iter().all(Option::is_some)
     }
 }
 
