@@ -9,7 +9,7 @@ shift 2
 emodb=$(realpath "$VOICEMAP_DATA/emotion/emodb")
 cd "$(mktemp -d)"
 work=$PWD
-trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap 'kill $(jobs -p) 2>/dev/null; sleep 2; kill -KILL $(jobs -p) 2>/dev/null; rm -rf "$work"' EXIT
 export HOME=$PWD XDG_RUNTIME_DIR=$PWD XDG_CONFIG_HOME=$PWD/.config VOICEMAP_HOME=$PWD PULSE_SERVER=unix:$PWD/socket
 export DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: JACK_DEFAULT_SERVER=voicemap-$$
 unset WAYLAND_DISPLAY
@@ -27,7 +27,11 @@ sox -n -r 48000 -c 1 hiss.wav synth "$(soxi -D voice.wav)" whitenoise vol 0.0005
 sox -m -v 1 voice.wav -v 1 hiss.wav speech.wav
 spoken_s=$(soxi -D voice.wav | awk '{ print $1 - 9 }')
 
-window() { xdotool search --sync --onlyvisible --name "$1" | tail -1; }
+# The search fails when any window closes during it.
+window() {
+    for _ in 1 2 3 4 5; do timeout 30 xdotool search --sync --onlyvisible --name "$1" | tail -1 && return; done
+    return 1
+}
 click() { xdotool mousemove --window "$1" "$2" "$3" sleep 0.5 click 1 sleep 1; }
 shoot() { import -window "$1" -strip "$images/$2.png"; }
 
