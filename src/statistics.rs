@@ -12,6 +12,11 @@ pub fn median(values: &mut [f32]) -> Option<f32> {
     quantile(values, 0.5)
 }
 
+/// The median as one of the values themselves: of two in the middle, the higher. Reorders `values`.
+pub fn upper_median(values: &mut [f32]) -> Option<f32> {
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1)
+}
+
 pub fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let (sum, count) =
         values.into_iter().fold((0.0, 0usize), |(sum, count), value| (sum + f64::from(value), count + 1));
@@ -32,6 +37,7 @@ mod tests {
         let mut values = [9.0, 2.0, 4.0, 4.0, 5.0, 4.0, 7.0, 5.0];
         assert_eq!((mean(values), standard_deviation(&values)), (Some(5.0), Some(2.0)));
         assert_eq!([0.0, 0.5, 1.0].map(|share| quantile(&mut values, share)), [Some(2.0), Some(4.5), Some(9.0)]);
+        assert_eq!((upper_median(&mut values), upper_median(&mut [])), (Some(5.0), None));
         assert_eq!((median(&mut []), mean([])), (None, None));
     }
 }

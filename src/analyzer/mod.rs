@@ -47,6 +47,7 @@ const PIECE_SAMPLES: usize = 4_096;
 const LARGEST_SAMPLE: f32 = 1e6;
 /// Speech starts above the first probability and stops under the second, so that it does not flicker.
 const SPEECH_PROBABILITIES: (f32, f32) = (0.55, 0.35);
+/// Once begun, speech goes on above this vowel probability, so that a doubtful held vowel is not cut in two.
 const STILL_A_VOWEL: f32 = 0.2;
 /// Under the quietest sound of 24-bit audio.
 const DIGITAL_SILENCE_DB: f32 = -150.0;
@@ -133,8 +134,8 @@ impl Frames {
         }
         let formants = self.formants.as_mut().map_or_else(Formants::default, |own| own.step(&self.spectrum, pitch));
         let least = if self.speech { SPEECH_PROBABILITIES.1 } else { SPEECH_PROBABILITIES.0 };
-        // A very steady vowel can pass for an instrument until its formants are looked at.
         let still_a_vowel = self.speech && formants.vowel_probability > STILL_A_VOWEL;
+        // A very steady vowel can pass for an instrument until its formants are looked at.
         self.speech = pitch.speech_probability > least || formants.is_vowel() || still_a_vowel;
         let seen = Observation::new(self.speech, &self.spectrum, pitch, formants);
         if !self.speech {

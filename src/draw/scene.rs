@@ -70,7 +70,5 @@ pub struct Scene<'a> {
 }
 
 pub(super) fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+    crate::statistics::upper_median(&mut values.collect::<Vec<_>>())
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use realfft::num_complex::Complex32;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
-use super::{mean, median, parabolic_peak};
+use super::parabolic_peak;
 use crate::simd::{decibels, position_of_maximum, vectorized, weighted_sum};
+use crate::statistics::{mean, upper_median};
 
 /// 100 ms, so that the spectrum's bins are 10 Hz apart.
 const WINDOW_SAMPLES: usize = 1600;
@@ -114,8 +115,8 @@ fn trend_db(cepstrum_db: &[f32], bin: f32) -> Option<f32> {
     let half = cepstrum_db.len() / 2;
     let bins = |end| (0..end).step_by(TREND_STEP);
     let mut values: Vec<f32> = bins(half).map(|low| cepstrum_db[low + half] - cepstrum_db[low]).collect();
-    let slope = median(&mut values)? / half as f32;
+    let slope = upper_median(&mut values)? / half as f32;
     values.clear();
     values.extend(bins(cepstrum_db.len()).map(|other| cepstrum_db[other] + slope * (bin - other as f32)));
-    median(&mut values)
+    upper_median(&mut values)
 }

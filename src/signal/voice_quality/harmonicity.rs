@@ -2,7 +2,8 @@
 //! `1 - r` parts noise.
 
 use super::correlation::Correlator;
-use super::{RATE_HZ, mean, peak};
+use super::{RATE_HZ, peak};
+use crate::statistics::mean;
 
 /// One period of this is both the window and the longest lag.
 const LOWEST_F0_HZ: f32 = 75.0;

@@ -21,7 +21,8 @@ mod tests;
 
 use serde::Serialize;
 
-use super::{ANALYSIS_RATE_HZ, HOP_SAMPLES};
+use super::{ANALYSIS_RATE_HZ, HOP_SAMPLES, curves::parabola_top};
+use crate::statistics::upper_median;
 use cepstral_peak::CepstralPeak;
 use correlation::Correlator;
 
@@ -63,7 +64,7 @@ impl VoiceQualityMeter {
         }
         let samples = &self.samples;
         let f0_hz = &f0_hz[..f0_hz.len().min(samples.len().div_ceil(HOP_SAMPLES))];
-        let median_f0_hz = median(&mut f0_hz.iter().flatten().copied().collect::<Vec<_>>());
+        let median_f0_hz = upper_median(&mut f0_hz.iter().flatten().copied().collect::<Vec<_>>());
         let sustained = median_f0_hz.is_some_and(|median_hz| sustained::is_sustained(samples, f0_hz, median_hz));
         let [cpps_hop, hnr_hop] =
             if sustained { [HOP_SAMPLES; 2] } else { [SPEECH_CPPS_HOP_SAMPLES, SPEECH_HNR_HOP_SAMPLES] };
@@ -93,19 +94,7 @@ fn peak(samples: &[f32]) -> f32 {
     f32::from_bits(samples.iter().map(|sample| sample.abs().to_bits()).fold(0, u32::max))
 }
 
-fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / count as f32)
-}
-
-fn median(values: &mut [f32]) -> Option<f32> {
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1)
-}
-
 /// The offset from the middle value and the height of the top of a parabola, if the middle value is a peak.
 fn parabolic_peak([before, middle, after]: [f32; 3]) -> (f32, f32) {
-    let curvature = 2.0 * middle - before - after;
-    let is_peak = curvature > 0.0 && middle >= before.max(after);
-    let offset = if is_peak { 0.5 * (after - before) / curvature } else { 0.0 };
-    (offset, middle + 0.25 * (after - before) * offset)
+    if middle >= before.max(after) { parabola_top(before, middle, after) } else { (0.0, middle) }
 }

@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use super::{RATE_HZ, mean};
+use super::RATE_HZ;
+use crate::statistics::mean;
 
 /// Pulses further apart than 20 ms have a break in the voice between them.
 const LONGEST_PERIOD_SAMPLES: f32 = 0.02 * RATE_HZ;

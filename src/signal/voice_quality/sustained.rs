@@ -3,8 +3,9 @@
 //! A disordered voice drops out and jumps octaves, and dull speech stays on one note, so pitch alone cannot decide.
 //! But speech always rises and falls in level with its syllables.
 
-use super::{HOP_SAMPLES, mean};
+use super::HOP_SAMPLES;
 use crate::simd::{decibels, dot};
+use crate::statistics::mean;
 
 /// 0.6 s: longer than a vowel in speech.
 const FEWEST_STEADY_FRAMES: usize = 60;
