@@ -84,6 +84,7 @@ fn element(shape: &Shape) -> io::Result<String> {
         Shape::Hexagon { centre, radius, fill } => {
             format!("<polygon points='{}' {}/>", list(&hexagon_corners(*centre, *radius)), paint("fill", *fill))
         }
+        Shape::Polygon { corners, fill } => format!("<polygon points='{}' {}/>", list(corners), paint("fill", *fill)),
         Shape::Ellipse { centre: [x, y], radii: [rx, ry], fill } => {
             format!("<ellipse cx='{x:.2}' cy='{y:.2}' rx='{rx:.2}' ry='{ry:.2}' {}/>", paint("fill", *fill))
         }
@@ -152,12 +153,13 @@ mod tests {
         drawing.hexagon([30.0, 10.0], 6.0, RED);
         drawing.disc([50.0, 10.0], 6.0, RED);
         drawing.line([[65.0, 10.0], [75.0, 10.0]], 4.0, RED);
+        drawing.polygon([[115.0, 4.0], [119.0, 14.0], [112.0, 14.0]], RED);
         let rect = Rect::around([90.0, 10.0], [10.0; 2]);
         drawing.shapes.push(Shape::Wash { rect, color: RED, columns: 2, opacities: vec![255; 4] });
 
         let picture = saved_png(&drawing);
         let green_at = |x: u32| picture.pixel(2 * x, 20).unwrap().green();
-        assert_eq!([10, 30, 50, 70, 90].map(green_at), [0; 5]);
+        assert_eq!([10, 30, 50, 70, 90, 115].map(green_at), [0; 6]);
         assert_eq!([20, 40, 60, 80, 110].map(green_at), [255; 5]);
     }
 

@@ -121,6 +121,11 @@ pub enum Shape {
         radius: f32,
         fill: Color,
     },
+    /// Convex, with its corners clockwise.
+    Polygon {
+        corners: Vec<Point>,
+        fill: Color,
+    },
     Ellipse {
         centre: Point,
         radii: [f32; 2],
@@ -178,6 +183,10 @@ impl Drawing {
 
     pub fn hexagon(&mut self, centre: Point, radius: f32, fill: Color) {
         self.shapes.push(Shape::Hexagon { centre, radius, fill });
+    }
+
+    pub fn polygon(&mut self, corners: impl Into<Vec<Point>>, fill: Color) {
+        self.shapes.push(Shape::Polygon { corners: corners.into(), fill });
     }
 
     pub fn ellipse(&mut self, centre: Point, radii: [f32; 2], fill: Color) {

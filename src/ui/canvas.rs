@@ -51,6 +51,10 @@ impl Canvas {
                     egui::Shape::rect_filled(on_screen(*rect, origin), *corner_radius, color32(*fill))
                 }
                 Shape::Hexagon { .. } => hexagons(run, origin, painter.pixels_per_point()),
+                Shape::Polygon { corners, fill } => {
+                    let corners = corners.iter().copied().map(place).collect();
+                    egui::Shape::convex_polygon(corners, color32(*fill), Stroke::NONE)
+                }
                 Shape::Ellipse { centre, radii, fill } => {
                     egui::Shape::ellipse_filled(place(*centre), radii.into(), color32(*fill))
                 }
