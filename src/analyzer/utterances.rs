@@ -123,7 +123,9 @@ impl Utterances {
         frames.iter().find(|frame| frame.is_voiced())?;
         let samples = &self.segmenter.samples()[stretch.start * HOP_SAMPLES..stretch.end * HOP_SAMPLES];
         let values = match set {
-            FeatureSet::Formants | FeatureSet::Contours => return vowel::of_utterance(set, frames),
+            FeatureSet::Formants | FeatureSet::Contours | FeatureSet::Mfcc | FeatureSet::Plp | FeatureSet::Lpc => {
+                return vowel::of_utterance(set, frames);
+            }
             FeatureSet::Intervals => intervals::with_acoustics(frames, samples),
             FeatureSet::Intervals20 => intervals::histogram(frames),
             FeatureSet::Acoustic => acoustic::of(frames),

@@ -69,8 +69,8 @@ pub enum Kind {
 #[derive(clap::Args)]
 #[group(id = "recipe")]
 pub struct RecipeOptions {
-    /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: contours (the default)
-    /// or formants
+    /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: contours (the default),
+    /// formants, mfcc, plp or lpc
     #[arg(long, value_name = "SET")]
     features: Option<FeatureSet>,
     /// Columns and rows of units [default: 15x15 for emotions, 24x24 for vowels]

@@ -5,8 +5,8 @@
 
 use super::{
     Observation,
+    coding::mfcc,
     observation::{is_strong, loud_level_db},
-    vowel::cepstra,
 };
 use crate::signal::curves::ramp;
 use crate::statistics::{mean, standard_deviation};
@@ -22,7 +22,7 @@ const STRONG_FRAMES: (f32, f32) = (20.0, 45.0);
 
 pub fn is_articulated(frames: &[Observation]) -> bool {
     let loud_db = loud_level_db(frames);
-    let strong: Vec<_> = frames.iter().filter(|frame| is_strong(frame, loud_db)).map(cepstra).collect();
+    let strong: Vec<_> = frames.iter().filter(|frame| is_strong(frame, loud_db)).map(mfcc).collect();
     let variance = |n: usize| {
         let shapes = strong.chunks_exact(SHAPE_FRAMES).filter_map(|run| mean(run.iter().map(|shape| shape[n])));
         standard_deviation(&shapes.collect::<Vec<_>>()).unwrap_or(0.0).powi(2)

@@ -3,6 +3,7 @@
 pub(crate) mod acoustic;
 mod articulation;
 mod cepstra;
+mod coding;
 pub(crate) mod encoded;
 pub(crate) mod intervals;
 pub mod neural;

@@ -1,5 +1,6 @@
 //! What is known of one frame, from which every feature set is computed.
 
+use super::coding::{Autocorrelation, autocorrelation};
 use crate::signal::{
     formants::Formants,
     pitch::Pitch,
@@ -14,11 +15,15 @@ pub struct Observation {
     pub pitch: Pitch,
     pub formants: Formants,
     pub mel_db: [f32; MEL_BANDS],
+    /// Only of a frame that may be a vowel.
+    pub autocorrelation: Autocorrelation,
 }
 
 impl Observation {
     pub fn new(speech: bool, spectrum: &ShortSpectrum, pitch: Pitch, formants: Formants) -> Self {
-        Self { speech, level_db: spectrum.level_db, pitch, formants, mel_db: spectrum.mel_db }
+        let autocorrelation =
+            if formants.may_be_vowel() { autocorrelation(&spectrum.power) } else { Default::default() };
+        Self { speech, level_db: spectrum.level_db, pitch, formants, mel_db: spectrum.mel_db, autocorrelation }
     }
 
     pub fn is_voiced(&self) -> bool {

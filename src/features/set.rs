@@ -21,6 +21,12 @@ pub enum FeatureSet {
     Acoustic,
     /// What the speech encoder hears, with melody and rhythm.
     Neural,
+    /// A vowel's mel cepstra, their movement, and its length.
+    Mfcc,
+    /// The same from perceptual linear prediction.
+    Plp,
+    /// The same from 8 autoregressive coefficients.
+    Lpc,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -28,8 +34,17 @@ pub enum FeatureSet {
 pub struct UnknownFeatureSet(String);
 
 impl FeatureSet {
-    pub const ALL: [Self; 6] =
-        [Self::Formants, Self::Contours, Self::Intervals, Self::Intervals20, Self::Acoustic, Self::Neural];
+    pub const ALL: [Self; 9] = [
+        Self::Formants,
+        Self::Contours,
+        Self::Intervals,
+        Self::Intervals20,
+        Self::Acoustic,
+        Self::Neural,
+        Self::Mfcc,
+        Self::Plp,
+        Self::Lpc,
+    ];
 
     /// Map files store this name, so what a name stands for never changes.
     pub fn name(self) -> &'static str {
@@ -40,6 +55,9 @@ impl FeatureSet {
             Self::Intervals20 => "intervals-20",
             Self::Acoustic => "acoustic",
             Self::Neural => "neural",
+            Self::Mfcc => "mfcc",
+            Self::Plp => "plp",
+            Self::Lpc => "lpc",
         }
     }
 
@@ -52,7 +70,21 @@ impl FeatureSet {
             Self::Intervals20 => intervals::INTERVALS,
             Self::Acoustic => acoustic::SIZE,
             Self::Neural => encoded::SIZE,
+            Self::Mfcc | Self::Plp | Self::Lpc => vowel::CODED,
         }
+    }
+
+    pub fn is_for_vowels(self) -> bool {
+        matches!(self, Self::Formants | Self::Contours) || self.is_coding()
+    }
+
+    pub(super) fn is_coding(self) -> bool {
+        matches!(self, Self::Mfcc | Self::Plp | Self::Lpc)
+    }
+
+    /// A coding's row begins with the formants too, but only so that its map can be laid out as a vowel chart.
+    pub fn is_input(self, feature: usize) -> bool {
+        !self.is_coding() || feature >= vowel::POSITION
     }
 
     /// How much more than usual a projection should hold back from a feature. Beside the encoder, melody and rhythm

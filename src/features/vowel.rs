@@ -1,15 +1,10 @@
 //! The vowel sets. `formants` says where a vowel is. `contours` adds how it moves, how long it lasts, and the shape
-//! of its spectrum, which survives a formant that was misread.
+//! of its spectrum, which survives a formant that was misread. `mfcc`, `plp` and `lpc` go by the spectrum alone.
 //!
 //! F0, F3 and the tract scale tell a map the speaker's size. Nothing is normalised by the speaker's other vowels,
 //! which would stretch a collapsed vowel space back to normal and hide what therapy is treating.
 
-use std::sync::LazyLock;
-
-use super::{
-    FeatureSet, Features, Observation,
-    cepstra::{self, Cepstra},
-};
+use super::{FeatureSet, Features, Observation, coding};
 use crate::signal::FRAME_S;
 use crate::statistics::{mean, median};
 
@@ -18,7 +13,7 @@ const TYPICAL: [f32; POSITION] = [550.0, 1_600.0, 2_800.0, 190.0, 1.17];
 pub const POSITION: usize = 5;
 const TYPICAL_S: f32 = 0.27;
 /// A frame's position, then ten cepstra.
-const STATE: usize = POSITION + 10;
+const STATE: usize = POSITION + coding::COEFFICIENTS;
 /// The parts of the state whose movement counts: F1 to F3 and the first four cepstra.
 const MOVING: [usize; 7] = [0, 1, 2, POSITION, POSITION + 1, POSITION + 2, POSITION + 3];
 const LENGTH: usize = STATE + 2 * MOVING.len();
@@ -27,20 +22,14 @@ const LENGTH: usize = STATE + 2 * MOVING.len();
 const FACTORS: ([usize; 3], [usize; 9]) =
     ([0, 1, 4], [0, 1, 2, 3, STATE, STATE + 1, STATE + MOVING.len(), STATE + MOVING.len() + 1, LENGTH]);
 pub const CONTOURS: usize = LENGTH + 1 + FACTORS.0.len() * FACTORS.1.len();
+/// The state, how each coefficient moves, and the length.
+pub const CODED: usize = STATE + 2 * coding::COEFFICIENTS + 1;
 
-/// Up to 4 kHz. Higher bands tell of the microphone.
-static CEPSTRA: LazyLock<Cepstra> = LazyLock::new(|| Cepstra::new(24));
-const SPECTRUM_FLOOR_DB: f32 = -50.0;
 /// A vowel survives a break this long, such as a creak.
 const LONGEST_BREAK_FRAMES: usize = 4;
 const SHORTEST_FRAMES: usize = 3;
 /// What lies further under the vowel's peak is its fading edge, a neighbouring consonant, or the room.
 const RANGE_DB: f32 = 15.0;
-
-/// The broad shape of a frame's spectrum.
-pub(super) fn cepstra(frame: &Observation) -> [f32; cepstra::CEPSTRA] {
-    CEPSTRA.of(&frame.mel_db.map(|band_db| (band_db - frame.level_db).max(SPECTRUM_FLOOR_DB)))
-}
 
 fn state(set: FeatureSet, frame: &Observation) -> [f32; STATE] {
     // The mean of the two estimates is steadier than the exact one, which matters more to a map.
@@ -48,8 +37,12 @@ fn state(set: FeatureSet, frame: &Observation) -> [f32; STATE] {
     let position = [formant(0), formant(1), formant(2), frame.pitch.f0_hz, frame.formants.tract_scale];
     let mut state = [f32::NAN; STATE];
     (0..POSITION).for_each(|n| state[n] = position[n].map_or(f32::NAN, |value| (value / TYPICAL[n]).ln()));
-    if set == FeatureSet::Contours {
-        state[POSITION..].copy_from_slice(&cepstra(frame)[..STATE - POSITION]);
+    let spectrum = &mut state[POSITION..];
+    match set {
+        FeatureSet::Formants => {}
+        FeatureSet::Plp => spectrum.copy_from_slice(&coding::plp(frame)),
+        FeatureSet::Lpc => spectrum.copy_from_slice(&coding::lpc(frame)),
+        _ => spectrum.copy_from_slice(&coding::mfcc(frame)[..coding::COEFFICIENTS]),
     }
     state
 }
@@ -59,8 +52,12 @@ fn row(set: FeatureSet, [early, middle, late]: [[f32; STATE]; 3], seconds: f32) 
         return middle[..POSITION].to_vec();
     }
     let mut values = middle.to_vec();
-    values.extend([early, late].iter().flat_map(|edge| MOVING.map(|n| edge[n] - middle[n])));
+    let moving = (0..STATE).filter(|n| if set.is_coding() { *n >= POSITION } else { MOVING.contains(n) });
+    values.extend([early, late].iter().flat_map(|edge| moving.clone().map(|n| edge[n] - middle[n])));
     values.push((seconds / TYPICAL_S).ln());
+    if set.is_coding() {
+        return values;
+    }
     let products = FACTORS.0.map(|a| FACTORS.1.map(|b| values[a] * values[b]));
     values.extend(products.as_flattened());
     values
@@ -86,7 +83,7 @@ pub fn of_utterance(set: FeatureSet, frames: &[Observation]) -> Option<Features>
     Features::new(set, values, &vowel)
 }
 
-/// From a row of either set, the logarithms of F1 and F2 in Hz for a tract scale of 1.
+/// From a row of any vowel set, the logarithms of F1 and F2 in Hz for a tract scale of 1.
 pub fn chart_logs(values: &[f32]) -> [f32; 2] {
     [0, 1].map(|n| values[n] - values[4] + (TYPICAL[n] / TYPICAL[4]).ln())
 }

@@ -24,7 +24,7 @@ pub enum MapKind {
 
 impl MapKind {
     pub fn of(set: FeatureSet) -> Self {
-        if matches!(set, FeatureSet::Formants | FeatureSet::Contours) { Self::Vowel } else { Self::Emotion }
+        if set.is_for_vowels() { Self::Vowel } else { Self::Emotion }
     }
 
     pub fn name(self) -> &'static str {

@@ -29,6 +29,10 @@ pub fn mel_spaced_hz(range_hz: (f32, f32), share: f32) -> f32 {
     700.0 * ((mel(range_hz.0) + share * (mel(range_hz.1) - mel(range_hz.0))).exp() - 1.0)
 }
 
+pub fn mel_centre_hz(band: usize) -> f32 {
+    mel_spaced_hz(MEL_RANGE_HZ, (band + 1) as f32 / (MEL_BANDS + 1) as f32)
+}
+
 struct Tables {
     fft: Arc<dyn RealToComplex<f32>>,
     window: [f32; WINDOW_SAMPLES],

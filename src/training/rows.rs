@@ -43,12 +43,12 @@ impl<'a> Rows<'a> {
 
     /// Scales to unit variance, or else to a range of 1, and projects nothing.
     pub fn scaling(&self, by_variance: bool) -> Projection {
-        let size = self.values[0].len();
+        let (size, set) = (self.values[0].len(), self.examples[0].features.set);
         let scale = |feature: usize| {
             let known: Vec<f32> = self.values.iter().map(|row| row[feature]).filter(|v| v.is_finite()).collect();
             let range = known.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
             let spread = if by_variance { standard_deviation(&known).unwrap_or(0.0) } else { range.1 - range.0 };
-            (mean(known).unwrap_or(0.0), if spread > 1e-6 { 1.0 / spread } else { 0.0 })
+            (mean(known).unwrap_or(0.0), if spread > 1e-6 && set.is_input(feature) { 1.0 / spread } else { 0.0 })
         };
         let (centres, gains) = (0..size).map(scale).unzip();
         let (weights, offset) = (DMatrix::identity(size, size).data.into(), vec![0.0; size]);
