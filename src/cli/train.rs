@@ -30,11 +30,20 @@ pub struct Arguments {
     /// Who the speakers are, for the map to tell its users
     #[arg(long, value_name = "TEXT")]
     speakers: Option<String>,
+    /// The speakers' ages in years, so that Therapy can say when a child is outside them
+    #[arg(long, value_name = "FROM-TO", value_parser = ages, value_delimiter = ',')]
+    ages: Vec<[u32; 2]>,
     /// Where the recordings come from, and their licence. Repeat it for each source
     #[arg(long, value_name = "NAME=LICENCE", value_parser = source)]
     source: Vec<Source>,
     #[command(flatten)]
     resources: Resources,
+}
+
+fn ages(text: &str) -> Result<[u32; 2]> {
+    let (from, to) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let range = from.trim().parse().ok().zip(to.trim().parse().ok()).filter(|(from, to)| from <= to);
+    range.map(Into::into).context("write it like 4-6, or 4-6,18-60")
 }
 
 fn source(text: &str) -> Result<Source> {
@@ -68,6 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let card = Card {
         name: stem(out),
         speakers: arguments.speakers.clone().unwrap_or_default(),
+        ages: arguments.ages.clone(),
         sources: if arguments.source.is_empty() { unstated() } else { arguments.source.clone() },
         ..Card::default()
     };

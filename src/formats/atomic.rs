@@ -14,10 +14,18 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
     let path = path.as_ref();
-    replace(path, write).map_err(|error| Error::new(path, error))
+    replace(path, false, |file| write(file)).map_err(|error| Error::new(path, error))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// The same for a file that holds people's data: a new one can be read by its owner alone, and `write` can seek.
+pub fn write_private_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<(), Error> {
+    replace(path, true, write).map_err(|error| Error::new(path, error))
+}
+
+fn replace(path: &Path, private: bool, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let fill = |file: &File| {
         let mut buffered = BufWriter::with_capacity(1 << 16, file);
         write(&mut buffered)?;
@@ -32,15 +40,18 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         None => std::path::absolute(path)?,
     };
     let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    // Opened the ordinary way, because tempfile's own files are private to their owner.
-    let temporary = tempfile::Builder::new().prefix(".voicemap-").make_in(folder, |path| File::create_new(path))?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".voicemap-");
+    // tempfile's own files are private to their owner.
+    let temporary =
+        if private { builder.tempfile_in(folder)? } else { builder.make_in(folder, |path| File::create_new(path))? };
     if let Some(metadata) = &existing {
         // Memory sticks and network drives may have no permissions to set.
         temporary.as_file().set_permissions(metadata.permissions()).ok();
     }
     fill(temporary.as_file())?;
-    if existing.is_some() {
-        // Otherwise a power cut could lose the old contents before the new ones are on the disk.
+    if existing.is_some() || private {
+        // Otherwise a power cut could lose the old contents, or a backup that was reported as made, before the new ones are on the disk.
         temporary.as_file().sync_all()?;
     }
     temporary.persist(target)?;

@@ -1,6 +1,7 @@
 //! Delimited text as people and spreadsheets save it: any usual separator, UTF-8 or UTF-16, any line ends, stray
 //! spaces, empty rows and titles above the header.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::{Cause, Error};
@@ -33,7 +34,7 @@ impl Sheet {
         decode(&bytes).and_then(|text| Self::parse(&text, is_header)).map_err(|cause| Error::new(path, cause))
     }
 
-    fn parse(text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>, Cause> {
+    pub(super) fn parse(text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>, Cause> {
         let header_with = |separator| {
             let header = rows(text, separator).take(MAX_TITLE_ROWS + 1).flatten().find(|row| is_header(&row.cells))?;
             Some((separator, header))
@@ -96,7 +97,7 @@ impl Row {
 }
 
 /// The text, with `\n` for every kind of line end.
-fn decode(bytes: &[u8]) -> Result<String, Cause> {
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.lines().position(|line| line.contains('\0') || malformed && line.contains('\u{fffd}')) {
@@ -135,5 +136,18 @@ fn tidy(cell: &str) -> String {
     let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     // The parser takes a quote that follows a space as part of the text.
     let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
-    quoted.map_or_else(|| trimmed.to_owned(), |inner| inner.replace("\"\"", "\""))
+    let text = quoted.map_or_else(|| trimmed.to_owned(), |inner| inner.replace("\"\"", "\""));
+    if text.starts_with('\'') && is_formula(&text) { text[1..].to_owned() } else { text }
+}
+
+/// A cell as it is to be written: text that a spreadsheet would run as a formula gets an apostrophe before it,
+/// which reading takes off again.
+pub fn guarded(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) { format!("'{cell}").into() } else { cell.into() }
+}
+
+/// Numbers are not, nor lone signs, which can be phonemes.
+fn is_formula(cell: &str) -> bool {
+    let bare = cell.trim_start_matches('\'').trim_start();
+    bare.starts_with(['=', '+', '-', '@']) && bare.len() > 1 && !bare.parse::<f64>().is_ok_and(f64::is_finite)
 }

@@ -8,7 +8,7 @@ use super::delimited::Sheet;
 use super::{Cause, Error};
 
 /// One row of a manifest. An empty cell, like a missing column, is `None`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     /// The recording, resolved against the manifest's folder.
     pub path: PathBuf,
@@ -21,6 +21,8 @@ pub struct Entry {
     pub corpus: Option<String>,
     /// The row's line in the manifest, counted from 1.
     pub line: usize,
+    /// The part of the recording that counts, where it is a take from the records. A manifest gives none.
+    pub bounds_s: Option<[f64; 2]>,
 }
 
 /// Reads a manifest's rows, in order. Only the `path` column is required, and unknown columns are ignored.
@@ -58,6 +60,7 @@ fn entries(sheet: &Sheet, folder: &Path) -> Result<Vec<Entry>, Cause> {
             weight,
             corpus: name(corpus),
             line: row.line,
+            bounds_s: None,
         })
     });
     entries.collect()

@@ -5,9 +5,10 @@ pub mod audio;
 pub mod delimited;
 mod error;
 pub mod manifest;
+pub mod prompts;
 pub mod results;
 pub mod textgrid;
 pub mod vmap;
 
-pub use atomic::write_atomically;
+pub use atomic::{write_atomically, write_private_atomically};
 pub use error::{Cause, Error};

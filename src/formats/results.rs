@@ -5,24 +5,25 @@ use std::{
     sync::Arc,
 };
 
-use super::manifest::Entry;
+use super::{delimited::guarded, manifest::Entry};
 use crate::analyzer::{Event, Frame, Settings, Utterance};
 use crate::maps::{Map, Reading};
 
-struct Table<W: Write> {
+/// A CSV file that is written cell by cell.
+pub(crate) struct Table<W: Write> {
     csv: csv::Writer<W>,
     row: csv::ByteRecord,
 }
 
 impl<W: Write> Table<W> {
-    fn new(out: W, columns: &[impl AsRef<[u8]>]) -> io::Result<Self> {
+    pub fn new(out: W, columns: &[impl AsRef<str>]) -> io::Result<Self> {
         let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(columns)?;
+        csv.write_record(columns.iter().map(|name| guarded(name.as_ref()).into_owned()))?;
         Ok(Self { csv, row: csv::ByteRecord::new() })
     }
 
-    fn text(&mut self, text: Option<&str>) {
-        self.row.push_field(text.unwrap_or("").as_bytes());
+    pub fn text(&mut self, text: Option<&str>) {
+        self.row.push_field(guarded(text.unwrap_or("")).as_bytes());
     }
 
     fn label(&mut self, map: &Map, label: Option<usize>) {
@@ -30,7 +31,7 @@ impl<W: Write> Table<W> {
     }
 
     /// Through integers, since formatting floats would take as long as measuring them.
-    fn number(&mut self, value: Option<impl Into<f64>>, decimals: u32) {
+    pub fn number(&mut self, value: Option<impl Into<f64>>, decimals: u32) {
         let Some(value) = value else { return self.text(None) };
         let (value, unit) = (value.into(), 10u64.pow(decimals));
         let scaled = (value.abs() * unit as f64 + 0.5) as u64;
@@ -59,10 +60,14 @@ impl<W: Write> Table<W> {
         self.number(reading.map(|reading| reading.unit as f64), 0);
     }
 
-    fn end_row(&mut self) -> io::Result<()> {
+    pub fn end_row(&mut self) -> io::Result<()> {
         self.csv.write_byte_record(&self.row)?;
         self.row.clear();
         Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.csv.flush()
     }
 }
 

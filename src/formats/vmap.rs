@@ -4,6 +4,7 @@
 use std::{io, path::Path};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{Cause, Error, write_atomically};
 use crate::maps::{self, Map, Parts};
@@ -25,6 +26,8 @@ struct File {
     name: String,
     speakers: String,
     adults_only: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ages: Vec<[u32; 2]>,
     sources: Vec<Source>,
     score: Option<Score>,
     quantization_error: Option<f32>,
@@ -140,6 +143,7 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
         speakers: file.speakers,
         speaker_fingerprints: file.speaker_fingerprints,
         adults_only: file.adults_only,
+        ages: file.ages,
         sources: file.sources.into_iter().map(Into::into).collect(),
         score: file.score.map(Into::into),
         quality: errors
@@ -162,6 +166,17 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
 }
 
 pub fn write(path: impl AsRef<Path>, map: &Map) -> Result<(), Error> {
+    write_atomically(path, |out| serialize(out, map))
+}
+
+/// Tells a map from every other, and from other versions of itself.
+pub fn fingerprint(map: &Map) -> String {
+    let mut bytes = Vec::new();
+    serialize(&mut bytes, map).ok();
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn serialize(out: &mut dyn io::Write, map: &Map) -> io::Result<()> {
     let (parts, grid) = (map.parts().clone(), map.grid());
     let labels = parts.labels.len();
     let unit = |unit: usize| Unit {
@@ -170,30 +185,29 @@ pub fn write(path: impl AsRef<Path>, map: &Map) -> Result<(), Error> {
         hits: parts.hits[unit],
     };
     let units = (0..grid.units()).map(unit).collect();
-    write_atomically(path, |out| {
-        let file = File {
-            format: FORMAT.into(),
-            version: VERSION,
-            name: parts.card.name,
-            speakers: parts.card.speakers,
-            adults_only: parts.card.adults_only,
-            sources: parts.card.sources.into_iter().map(Into::into).collect(),
-            score: parts.card.score.map(Into::into),
-            quantization_error: parts.card.quality.map(|quality| quality.quantization_error),
-            topographic_error: parts.card.quality.map(|quality| quality.topographic_error),
-            features: parts.feature_set.name().into(),
-            labels: parts.labels,
-            columns: grid.columns.try_into().map_err(io::Error::other)?,
-            rows: grid.rows.try_into().map_err(io::Error::other)?,
-            targets: parts.targets.into_iter().map(Into::into).collect(),
-            speaker_fingerprints: parts.card.speaker_fingerprints,
-            projection: parts.projection.into(),
-            calibrated_projection: parts.calibrated.map(Into::into),
-            f0_range_hz: parts.f0_range_hz,
-            unit_variance: parts.unit_variance,
-            units,
-        };
-        serde_json::to_writer(&mut *out, &file)?;
-        writeln!(out)
-    })
+    let file = File {
+        format: FORMAT.into(),
+        version: VERSION,
+        name: parts.card.name,
+        speakers: parts.card.speakers,
+        adults_only: parts.card.adults_only,
+        ages: parts.card.ages,
+        sources: parts.card.sources.into_iter().map(Into::into).collect(),
+        score: parts.card.score.map(Into::into),
+        quantization_error: parts.card.quality.map(|quality| quality.quantization_error),
+        topographic_error: parts.card.quality.map(|quality| quality.topographic_error),
+        features: parts.feature_set.name().into(),
+        labels: parts.labels,
+        columns: grid.columns.try_into().map_err(io::Error::other)?,
+        rows: grid.rows.try_into().map_err(io::Error::other)?,
+        targets: parts.targets.into_iter().map(Into::into).collect(),
+        speaker_fingerprints: parts.card.speaker_fingerprints,
+        projection: parts.projection.into(),
+        calibrated_projection: parts.calibrated.map(Into::into),
+        f0_range_hz: parts.f0_range_hz,
+        unit_variance: parts.unit_variance,
+        units,
+    };
+    serde_json::to_writer(&mut *out, &file)?;
+    writeln!(out)
 }

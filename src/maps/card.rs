@@ -10,6 +10,8 @@ pub struct Card {
     /// Their [`speaker_fingerprint`]s, by which scoring leaves them out.
     pub speaker_fingerprints: Vec<u32>,
     pub adults_only: bool,
+    /// The ranges of their ages, in whole years. Empty if they are not known.
+    pub ages: Vec<[u32; 2]>,
     pub sources: Vec<Source>,
     /// Absent if the recordings had no labels, or too few named speakers to leave some out.
     pub score: Option<Score>,

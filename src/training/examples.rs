@@ -93,9 +93,24 @@ impl Examples {
         recipe: &Recipe,
         on_heard: &(dyn Fn(&Entry, Result<&Heard, formats::Error>) + Sync),
     ) {
+        self.listen_while(entries, listener, recipe, &|| true, on_heard);
+    }
+
+    /// The same, but skips the entries that it comes to when `wanted` says no.
+    pub(super) fn listen_while(
+        &mut self,
+        entries: &[Entry],
+        listener: &Listener,
+        recipe: &Recipe,
+        wanted: &(dyn Fn() -> bool + Sync),
+        on_heard: &(dyn Fn(&Entry, Result<&Heard, formats::Error>) + Sync),
+    ) {
         let chatter = if recipe.altered_copies > 0 { chatter(entries) } else { Vec::new() };
         let versions = |(row, entry): (usize, &Entry)| {
-            let heard = listener.hear_file(&entry.path).and_then(|plain| {
+            if !wanted() {
+                return Vec::new();
+            }
+            let heard = listener.hear_entry(entry).and_then(|plain| {
                 let seeds = (self.recordings[row].speaker as u64, row as u64);
                 Ok([vec![plain], altered(entry, listener, recipe.altered_copies, &chatter, seeds)?].concat())
             });
@@ -149,7 +164,7 @@ impl Examples {
 }
 
 fn at_analysis_rate(entry: &Entry) -> Result<Vec<f32>, formats::Error> {
-    let sound = audio::read(&entry.path)?;
+    let sound = audio::read(&entry.path)?.within(entry.bounds_s);
     Ok(Resampler::whole(&sound.samples, sound.rate_hz, ANALYSIS_RATE_HZ))
 }
 

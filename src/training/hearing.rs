@@ -51,6 +51,15 @@ impl Listener {
         Ok(Heard { warning: file.warning(), ..self.summarise(&utterances) })
     }
 
+    pub fn hear_entry(&self, entry: &Entry) -> Result<Heard, formats::Error> {
+        if entry.bounds_s.is_none() {
+            return self.hear_file(&entry.path);
+        }
+        let sound = formats::audio::read(&entry.path)?.within(entry.bounds_s);
+        let heard = self.hear(&sound.samples, sound.rate_hz);
+        heard.map_err(|error| formats::Error::new(&entry.path, formats::Cause::Unsupported(error.to_string())))
+    }
+
     pub fn hear(&self, samples: &[f32], rate_hz: u32) -> Result<Heard, analyzer::Error> {
         let (mut analyzer, mut utterances) = (Analyzer::new(rate_hz, self.settings.clone())?, Vec::new());
         analyzer.push(samples, &mut |event| keep_utterance(event, &mut utterances));

@@ -8,11 +8,13 @@ mod fit;
 mod hearing;
 mod rows;
 mod validation;
+mod watched;
 
 pub use evaluation::{Answer, Evaluation, SpeakerResult};
 pub use examples::Examples;
 pub use hearing::{Heard, Listener, ListeningError};
 pub use validation::{cross_validate, train};
+pub use watched::{Trained, on_own_threads, train_watched};
 
 use crate::features::FeatureSet;
 use crate::maps::MapKind;

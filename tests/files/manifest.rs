@@ -22,6 +22,7 @@ fn cells_become_fields_and_empty_ones_are_absent() {
         weight: Some(0.5),
         corpus: None,
         line: 2,
+        bounds_s: None,
     };
     assert_eq!(entries[0], first);
     assert_eq!((entries.len(), &entries[1].speaker, entries[1].weight), (2, &None, None));

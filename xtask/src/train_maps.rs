@@ -14,6 +14,8 @@ const PHON_TOOLS: &str =
 const HILLENBRAND: &str = "Hillenbrand, Getty, Clark and Wheeler 1995=MIT, © 1995 James Hillenbrand";
 const EMODB: &str = "EmoDB, Burkhardt et al. 2005=CC BY 4.0";
 const CREMAD: &str = "CREMA-D, Cao et al. 2014=ODbL 1.0";
+/// Of the real speakers: Hillenbrand's children, and adults.
+const AGES: &str = "10-12,18-99";
 const EMOTIONS: [&str; 5] = ["anger", "boredom", "pleasure", "sadness", "neutral"];
 
 /// `names` picks some of the maps. None means all.
@@ -36,7 +38,7 @@ pub fn train_maps(names: &[String]) -> Result<()> {
     };
     let speakers = "synthesized men, women and children with the vowels of Spanish, Greek and Hebrew, and 96 American \
                     men, women and children aged 10 to 12";
-    let options = ["--features", "formants", "--augment", "1", "--speakers", speakers];
+    let options = ["--features", "formants", "--augment", "1", "--ages", AGES, "--speakers", speakers];
     train(
         "five-vowels",
         "vowel",
@@ -46,7 +48,7 @@ pub fn train_maps(names: &[String]) -> Result<()> {
 
     let speakers = "31 men, 33 women and 32 children aged 10 to 12, speaking American English of the upper Midwest";
     let english = || Ok(data.join("vowels/hillenbrand.csv"));
-    train("english-vowels", "vowel", &english, &["--speakers", speakers, "--source", HILLENBRAND])?;
+    train("english-vowels", "vowel", &english, &["--ages", AGES, "--speakers", speakers, "--source", HILLENBRAND])?;
 
     let speakers = "101 adult actors, speaking German and American English";
     for (name, features) in [("emotion", "acoustic"), ("emotion-neural", "neural")] {

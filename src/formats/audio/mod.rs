@@ -31,6 +31,22 @@ pub struct Sound {
     pub rate_hz: u32,
 }
 
+impl Sound {
+    pub fn duration_s(&self) -> f64 {
+        self.samples.len() as f64 / f64::from(self.rate_hz)
+    }
+
+    /// The part between two times, or with `None` all of it.
+    pub fn within(mut self, bounds_s: Option<[f64; 2]>) -> Self {
+        if let Some([start, end]) = bounds_s.map(|times| times.map(|s| (s * f64::from(self.rate_hz)).round() as usize))
+        {
+            self.samples.truncate(end);
+            self.samples.drain(..start.min(self.samples.len()));
+        }
+        self
+    }
+}
+
 /// Reads a whole recording into memory. [`AudioFile`] streams one instead, and gives its warnings.
 pub fn read(path: impl AsRef<Path>) -> Result<Sound, Error> {
     let mut file = AudioFile::open(path)?;

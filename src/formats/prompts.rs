@@ -1,0 +1,69 @@
+//! Lists of things to say: a text file with one on each line, or a table with a column called `prompt` or `text`.
+
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::delimited::{Sheet, decode};
+use super::{Cause, Error};
+
+const TEXT_COLUMNS: [&str; 4] = ["prompt", "text", "sentence", "word"];
+
+/// What a table says of a prompt. Its other columns are ignored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Prompt {
+    pub text: String,
+    /// The vowel that it is meant to draw out, as a map's label.
+    pub vowel: Option<String>,
+    /// `vowel`, `syllable` or `word`, as written.
+    pub kind: Option<String>,
+    /// The syllable that the vowel is in, counted from 1.
+    pub syllable: Option<u8>,
+    /// The line that it is on, counted from 1.
+    pub line: usize,
+}
+
+pub fn read(path: &Path) -> Result<Vec<Prompt>, Error> {
+    let is_table =
+        path.extension().is_some_and(|found| ["csv", "tsv"].iter().any(|own| found.eq_ignore_ascii_case(own)));
+    let text = std::fs::read(path).map_err(Cause::from).and_then(|bytes| decode(&bytes));
+    text.and_then(|text| parse(&text, is_table)).map_err(|cause| Error::new(path, cause))
+}
+
+/// `is_table` says that the text is known to be CSV, so that a line with separators in it is not a sentence.
+pub fn parse(text: &str, is_table: bool) -> Result<Vec<Prompt>, Cause> {
+    let text: String = text.nfc().collect();
+    let names_text = |cell: &String| TEXT_COLUMNS.iter().any(|name| cell.eq_ignore_ascii_case(name));
+    // In plain text, a line that is only "word" is something to say.
+    let prompts = match Sheet::parse(&text, |cells| (is_table || cells.len() > 1) && cells.iter().any(names_text))? {
+        Some(sheet) => from_table(&sheet)?,
+        None if is_table => {
+            return Err(Cause::Malformed("a table of prompts needs a header with a column called \"prompt\"".into()));
+        }
+        None => {
+            let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !text.is_empty());
+            lines.map(|(line, text)| Prompt { text: text.to_owned(), line, ..Prompt::default() }).collect()
+        }
+    };
+    if prompts.is_empty() { Err(Cause::Malformed("there are no prompts in it".into())) } else { Ok(prompts) }
+}
+
+fn from_table(sheet: &Sheet) -> Result<Vec<Prompt>, Cause> {
+    let text = TEXT_COLUMNS.iter().find_map(|name| sheet.column(name).transpose()).transpose()?;
+    let (vowel, kind, syllable) = (sheet.column("vowel")?, sheet.column("kind")?, sheet.column("syllable")?);
+    let prompts = sheet.rows.iter().map(|row| {
+        let cell = |column: Option<usize>| Some(row.cells[column?].clone()).filter(|cell| !cell.is_empty());
+        let count = |cell: String| {
+            let count = cell.parse().ok().filter(|&count| count > 0);
+            count.ok_or_else(|| row.problem(format!("the syllable is \"{cell}\", and should be a number from 1 up")))
+        };
+        Ok(Prompt {
+            text: cell(text).ok_or_else(|| row.problem("the prompt is empty"))?,
+            vowel: cell(vowel),
+            kind: cell(kind),
+            syllable: cell(syllable).map(count).transpose()?,
+            line: row.line,
+        })
+    });
+    prompts.collect()
+}
