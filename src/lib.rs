@@ -16,6 +16,8 @@ pub mod formats;
 #[cfg(feature = "ui")]
 pub mod live;
 pub mod maps;
+#[cfg(feature = "records")]
+pub mod records;
 pub mod signal;
 mod simd;
 pub mod som;

@@ -20,9 +20,11 @@ impl Repaint {
     }
 }
 
-/// What lasts from the editor's first opening until the plugin is removed, so that closing it ends no download.
+/// What lasts from the editor's first opening until the plugin is removed, so that closing it ends no download
+/// and loses no work.
 pub struct Backstage {
     pub session: Session,
+    view: View,
     state: Arc<State>,
     /// What `state` held when it was last looked at. The host changes it when it loads a project or a preset.
     stored: Result<Preferences, String>,
@@ -32,7 +34,7 @@ impl Backstage {
     pub fn new(state: Arc<State>, inlet: Inlet, repaint: Repaint) -> Result<Self, String> {
         let wake = Arc::new(move || repaint.request());
         let session = Session::new(inlet, Origin::Host, Preferences::default(), Storage::of_user(), wake)?;
-        let mut backstage = Self { session, state, stored: Ok(Preferences::default()) };
+        let mut backstage = Self { session, view: View::default(), state, stored: Ok(Preferences::default()) };
         backstage.follow_host();
         Ok(backstage)
     }
@@ -50,10 +52,10 @@ impl Backstage {
         }
     }
 
-    fn show(&mut self, ui: &mut egui::Ui, view: &mut View) {
+    fn show(&mut self, ui: &mut egui::Ui) {
         self.follow_host();
         let before = self.session.preferences().clone();
-        view.show(ui, &mut self.session, None);
+        self.view.show(ui, &mut self.session, None);
         let after = self.session.preferences();
         // Settings that could not be read are replaced only by a choice, not by the window finding its size.
         let chosen = *after != Preferences { window_size: after.window_size, ..before.clone() };
@@ -70,7 +72,7 @@ pub struct Screen {
     #[cfg(target_os = "linux")]
     watcher: Option<voicemap::live::Task<()>>,
     /// After a panic, its message.
-    view: Result<View, String>,
+    failure: Option<String>,
 }
 
 impl Screen {
@@ -80,7 +82,7 @@ impl Screen {
             repaint,
             #[cfg(target_os = "linux")]
             watcher: None,
-            view: Ok(View::default()),
+            failure: None,
         }
     }
 }
@@ -104,14 +106,15 @@ impl NiceEguiApp for Screen {
         if self.watcher.is_none() {
             self.watcher = crate::x11::listen_while_visible(frame, self.backstage.clone());
         }
-        match &mut self.view {
-            Ok(view) => {
-                if let Err(cause) = catch_panic(|| lock(&self.backstage).show(ui, view)) {
-                    self.view = Err(cause);
+        match &self.failure {
+            None => {
+                if let Err(cause) = catch_panic(|| lock(&self.backstage).show(ui)) {
+                    lock(&self.backstage).view = View::default();
+                    self.failure = Some(cause);
                     ui.ctx().request_repaint();
                 }
             }
-            Err(cause) => {
+            Some(cause) => {
                 let text = format!(
                     "The view has stopped because of {cause}.\nYour sound is not affected. Close this window and open it again."
                 );

@@ -17,7 +17,7 @@ pub use microphone::{Microphone, MicrophoneError};
 pub use settings::AppSettings;
 pub use sound::Sound;
 
-use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake, portable};
+use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake};
 use crate::ui::{SourceRequest, SourceState, Sources, View};
 
 /// Opens the window, on the microphone unless `first` asks for something else, and returns when it is closed.
@@ -79,17 +79,6 @@ impl App {
             self.saved = settings;
         }
     }
-
-    fn open_dropped(&mut self, path: PathBuf) -> Option<SourceRequest> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmap")) {
-            return Some(SourceRequest::Play(path));
-        }
-        match crate::catalog::map(&path.to_string_lossy()) {
-            Ok(map) => self.session.apply(Action::ChooseMap(map.kind(), portable(&path))),
-            Err(error) => self.session.tell(Report::failure("That map cannot be used", error.to_string())),
-        }
-        None
-    }
 }
 
 impl eframe::App for App {
@@ -102,9 +91,7 @@ impl eframe::App for App {
         if let Some(report) = self.sound.take_report() {
             self.session.tell(report);
         }
-        let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        let dropped = dropped.and_then(|path| self.open_dropped(path));
-        for request in self.view.show(ui, &mut self.session, Some(&sources)).into_iter().chain(dropped) {
+        for request in self.view.show(ui, &mut self.session, Some(&sources)) {
             if matches!(request, SourceRequest::Play(_) | SourceRequest::Demo | SourceRequest::Microphone(_)) {
                 self.session.apply(Action::Resume);
             }

@@ -1,6 +1,7 @@
 //! Live sound: the audio thread's tap, the worker that analyses it, and the session that the view shows.
 
 mod calibration;
+mod clerk;
 mod encoder;
 mod export;
 mod history;
@@ -15,6 +16,7 @@ mod task;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use calibration::{CALIBRATION_SENTENCES, Calibrating, Calibration};
+pub use clerk::{Clerk, Query};
 pub use encoder::Storage;
 pub use export::Export;
 pub use history::History;

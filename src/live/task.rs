@@ -1,19 +1,33 @@
 //! A thread that is always joined and whose panic is caught, as a guest in a DAW's process needs.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::thread::{self, JoinHandle};
 
 /// Asks the view to look again. It is called from other threads.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-/// What a task's work checks to learn that it should end.
-#[derive(Clone, Default)]
-pub struct Stop(Arc<AtomicBool>);
+/// What a task's work checks to learn that it should end, and tells how far it has come.
+#[derive(Clone)]
+pub struct Stop {
+    requested: Arc<AtomicBool>,
+    percent: Arc<AtomicU8>,
+    wake: Wake,
+}
 
 impl Stop {
     pub fn requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.requested.load(Ordering::Relaxed)
+    }
+
+    /// Takes the share of the work that is done, and says whether to go on.
+    pub fn progress(&self, share: f32) -> ControlFlow<()> {
+        let percent = (100.0 * share) as u8;
+        if self.percent.fetch_max(percent, Ordering::Relaxed) < percent {
+            (self.wake)();
+        }
+        if self.requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -28,7 +42,7 @@ impl<T: Send + 'static> Task<T> {
     /// Starts `work`, and calls `wake` once its outcome is ready. An error is a message for the user.
     pub fn start(name: &str, wake: Wake, work: impl FnOnce(&Stop) -> Result<T, String> + Send + 'static) -> Self {
         let (sender, outcome) = crossbeam_channel::bounded(1);
-        let stop = Stop::default();
+        let stop = Stop { requested: Arc::default(), percent: Arc::default(), wake: wake.clone() };
         let (its_sender, its_stop) = (sender.clone(), stop.clone());
         let thread = thread::Builder::new().name(name.to_owned()).spawn(move || {
             its_sender.send(catch_panic(|| work(&its_stop)).flatten()).ok();
@@ -47,7 +61,12 @@ impl<T: Send + 'static> Task<T> {
 impl<T> Task<T> {
     /// Asks the work to end, and does not wait for it.
     pub fn cancel(&self) {
-        self.stop.0.store(true, Ordering::Relaxed);
+        self.stop.requested.store(true, Ordering::Relaxed);
+    }
+
+    /// As the work last told [`Stop::progress`].
+    pub fn percent(&self) -> u8 {
+        self.stop.percent.load(Ordering::Relaxed)
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -3,71 +3,95 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, Key, RichText, ScrollArea, Ui};
+use egui::{Button, Id, Key, ScrollArea, Ui};
 
 use super::sources::file_name;
 use super::theme::{Look, color32};
 use super::widgets::{button_row, dialog, primary_button, text_field};
-use crate::draw::PictureFormat;
 use crate::live::{expanded, portable};
-use crate::maps::MapKind;
+
+pub const AUDIO_EXTENSIONS: &[&str] = &["wav", "flac", "ogg", "oga", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"];
 
 /// What is being looked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Files {
-    Recording,
-    Map(MapKind),
-    EncoderFolder,
-    NewPicture(PictureFormat),
-    NewFramesTable,
-    NewUtterancesTable,
+pub struct Files {
+    title: &'static str,
+    /// Of the files that are listed.
+    extensions: &'static [&'static str],
+    wanted: Wanted,
+}
+
+#[derive(PartialEq)]
+enum Wanted {
+    File,
+    Folder,
+    FileOrFolder,
+    /// With the beginning of the name to suggest.
+    NewFile(String),
 }
 
 impl Files {
-    fn title(self) -> &'static str {
-        match self {
-            Self::Recording => "Play a recording",
-            Self::Map(_) => "Open a map",
-            Self::EncoderFolder => "Choose the folder with whisper-tiny",
-            Self::NewPicture(_) => "Save a picture",
-            Self::NewFramesTable | Self::NewUtterancesTable => "Save a table",
-        }
+    pub fn open(title: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self { title, extensions, wanted: Wanted::File }
     }
 
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Recording => &["wav", "flac", "ogg", "oga", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"],
-            Self::Map(_) => &["vmap"],
-            Self::EncoderFolder => &[],
-            Self::NewPicture(PictureFormat::Png) => &["png"],
-            Self::NewPicture(PictureFormat::Svg) => &["svg"],
-            Self::NewFramesTable | Self::NewUtterancesTable => &["csv"],
-        }
+    pub fn folder(title: &'static str) -> Self {
+        Self { title, extensions: &[], wanted: Wanted::Folder }
     }
 
-    fn matches(self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions().iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    pub fn file_or_folder(title: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self { title, extensions, wanted: Wanted::FileOrFolder }
     }
 
-    /// How the suggested name begins, for a file that is to be written.
-    fn new_stem(self) -> Option<&'static str> {
-        match self {
-            Self::NewPicture(_) => Some("voicemap"),
-            Self::NewFramesTable => Some("voicemap-frames"),
-            Self::NewUtterancesTable => Some("voicemap-utterances"),
-            Self::Recording | Self::Map(_) | Self::EncoderFolder => None,
-        }
+    /// A file to be written, with the first of `extensions` unless the user types another. `stem` may be anyone's text.
+    pub fn save(title: &'static str, stem: &str, extensions: &'static [&'static str]) -> Self {
+        let stem = stem.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        Self { title, extensions, wanted: Wanted::NewFile(stem.chars().take(48).collect()) }
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|found| self.extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    }
+
+    fn new_stem(&self) -> Option<&str> {
+        if let Wanted::NewFile(stem) = &self.wanted { Some(stem) } else { None }
     }
 }
 
-pub(super) enum Browsed {
+/// Asks for a file or a folder, and remembers for what purpose.
+pub struct FilePicker<P>(Option<(P, Files, Option<Browser>)>);
+
+impl<P> Default for FilePicker<P> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<P> FilePicker<P> {
+    pub fn open(&mut self, purpose: P, files: Files) {
+        self.0 = Some((purpose, files, None));
+    }
+
+    /// Call it every frame, after what may open it. It gives the choice once.
+    pub fn show(&mut self, ui: &Ui, look: Look) -> Option<(P, PathBuf)> {
+        let (_, files, browser) = self.0.as_mut()?;
+        let last_folder = Id::unique("last folder");
+        let browser = browser.get_or_insert_with(|| Browser::new(files, ui.data(|data| data.get_temp(last_folder))));
+        let browsed = browser.show(ui, look, files)?;
+        ui.ctx().request_repaint();
+        let (purpose, ..) = self.0.take()?;
+        let Browsed::Chosen(path) = browsed else { return None };
+        ui.data_mut(|data| data.insert_temp(last_folder, path.parent().unwrap_or(&path).to_owned()));
+        Some((purpose, path))
+    }
+}
+
+enum Browsed {
     Chosen(PathBuf),
     Cancelled,
 }
 
-pub(super) struct Browser {
-    pub files: Files,
-    pub folder: PathBuf,
+struct Browser {
+    folder: PathBuf,
     /// Whether each is a file, and its path: so they sort with folders first.
     entries: Result<Vec<(bool, PathBuf)>, String>,
     /// A name in `folder`, or a whole path.
@@ -75,24 +99,24 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub fn new(files: Files, folder: Option<PathBuf>) -> Self {
-        let mut browser = Self { files, folder: PathBuf::new(), entries: Ok(Vec::new()), typed: String::new() };
-        browser.enter(folder.or_else(std::env::home_dir).unwrap_or_else(std::env::temp_dir));
+    fn new(files: &Files, folder: Option<PathBuf>) -> Self {
+        let mut browser = Self { folder: PathBuf::new(), entries: Ok(Vec::new()), typed: String::new() };
+        browser.enter(files, folder.or_else(std::env::home_dir).unwrap_or_else(std::env::temp_dir));
         browser
     }
 
-    fn enter(&mut self, folder: PathBuf) {
+    fn enter(&mut self, files: &Files, folder: PathBuf) {
         self.entries =
             std::fs::read_dir(&folder).map_err(|error| format!("This folder cannot be read: {error}")).map(|list| {
                 let visible = list.flatten().map(|entry| entry.path()).filter(|path| !file_name(path).starts_with('.'));
                 let mut entries: Vec<_> = visible.map(|path| (!path.is_dir(), path)).collect();
-                entries.retain(|(is_file, path)| !is_file || self.files.matches(path));
+                entries.retain(|(is_file, path)| !is_file || files.matches(path));
                 entries.sort_by_cached_key(|(is_file, path)| (*is_file, file_name(path).to_lowercase()));
                 entries
             });
-        let unused_name = self.files.new_stem().and_then(|stem| {
+        let unused_name = files.new_stem().and_then(|stem| {
             (1..)
-                .map(|number| format!("{stem}-{number}.{}", self.files.extensions()[0]))
+                .map(|number| format!("{stem}-{number}.{}", files.extensions[0]))
                 .find(|name| !folder.join(name).exists())
         });
         self.typed = unused_name.unwrap_or_default();
@@ -100,28 +124,29 @@ impl Browser {
     }
 
     /// The path that the button would act on.
-    fn target(&self) -> PathBuf {
+    fn target(&self, files: &Files) -> PathBuf {
         let mut path = self.folder.join(expanded(&self.typed));
-        if self.files.new_stem().is_some() && !path.is_dir() && !self.files.matches(&path) {
-            path.add_extension(self.files.extensions()[0]);
+        if files.new_stem().is_some() && !path.is_dir() && !files.matches(&path) {
+            path.add_extension(files.extensions[0]);
         }
         path
     }
 
-    pub fn show(&mut self, ui: &Ui, look: Look) -> Option<Browsed> {
+    fn show(&mut self, ui: &Ui, look: Look, files: &Files) -> Option<Browsed> {
         let mut browsed = None;
-        let dismissed = dialog(ui, look, self.files.title(), 540.0, |ui| {
-            self.places(ui, look);
-            let mut confirmed = self.list(ui, look);
+        let dismissed = dialog(ui, look, files.title, 540.0, |ui| {
+            self.places(ui, look, files);
+            let mut confirmed = self.list(ui, look, files);
             ui.horizontal(|ui| {
                 ui.label("Name or path");
                 let field = text_field(ui, look, "File name or path", &mut self.typed);
                 confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             });
-            let target = self.target();
+            let target = self.target(files);
             let is_folder = target.is_dir();
-            let (verb, possible) = match (self.files, self.files.new_stem()) {
-                (Files::EncoderFolder, _) => ("Use this folder", is_folder),
+            let takes_folder = files.wanted == Wanted::Folder || files.wanted == Wanted::FileOrFolder && is_folder;
+            let (verb, possible) = match (takes_folder, files.new_stem()) {
+                (true, _) => ("Use this folder", is_folder),
                 (_, None) => ("Open", !self.typed.trim().is_empty()),
                 (_, Some(_)) if target.is_file() => ("Replace", true),
                 (_, Some(_)) => ("Save", !self.typed.trim().is_empty()),
@@ -134,13 +159,11 @@ impl Browser {
                     browsed = Some(Browsed::Cancelled);
                 }
                 if verb == "Replace" {
-                    ui.label(
-                        RichText::new("There is already a file of that name.").color(color32(look.palette.warning)),
-                    );
+                    ui.label(look.warning("There is already a file of that name."));
                 }
             });
-            if confirmed && is_folder && self.files != Files::EncoderFolder {
-                self.enter(target);
+            if confirmed && is_folder && !takes_folder {
+                self.enter(files, target);
             } else if confirmed && possible {
                 browsed = Some(Browsed::Chosen(target));
             }
@@ -148,12 +171,12 @@ impl Browser {
         browsed.or(dismissed.then_some(Browsed::Cancelled))
     }
 
-    fn places(&mut self, ui: &mut Ui, look: Look) {
+    fn places(&mut self, ui: &mut Ui, look: Look, files: &Files) {
         ui.horizontal(|ui| {
             for (name, folder) in [("↑ Up", self.folder.parent().map(Path::to_owned)), ("Home", std::env::home_dir())]
             {
                 if let (true, Some(folder)) = (ui.add_enabled(folder.is_some(), Button::new(name)).clicked(), folder) {
-                    self.enter(folder);
+                    self.enter(files, folder);
                 }
             }
             ui.add(egui::Label::new(look.muted(portable(&self.folder))).truncate());
@@ -161,7 +184,7 @@ impl Browser {
     }
 
     /// Returns whether a file was double-clicked.
-    fn list(&mut self, ui: &mut Ui, look: Look) -> bool {
+    fn list(&mut self, ui: &mut Ui, look: Look, files: &Files) -> bool {
         let (mut entered, mut confirmed) = (None, false);
         let height = 250.0 * look.scale;
         let well = egui::Frame::new().fill(color32(look.palette.window)).corner_radius(8.0).inner_margin(6.0);
@@ -193,7 +216,7 @@ impl Browser {
             });
         });
         if let Some(folder) = entered {
-            self.enter(folder);
+            self.enter(files, folder);
         }
         confirmed
     }

@@ -1,6 +1,7 @@
 //! Paints a drawing on the screen.
 
-use egui::{Align2, Color32, ColorImage, FontId, Painter, Pos2, Stroke, TextureHandle, TextureOptions, Vec2, pos2};
+use egui::{Align2, Color32, ColorImage, Context, FontId, Id, Pos2, Response, Role, Sense, Stroke, TextureHandle};
+use egui::{TextureOptions, Ui, Vec2, WidgetInfo, pos2};
 
 use super::theme::{color32, family};
 use crate::draw::{Align, Color, Drawing, Point, Rect, Shape, hexagon_corners};
@@ -34,61 +35,69 @@ fn hexagons(run: &[Shape], origin: Pos2, pixels_per_point: f32) -> egui::Shape {
     mesh.into()
 }
 
-/// Holds the textures of a drawing's washes from one frame to the next.
-#[derive(Default)]
-pub struct Canvas {
-    textures: Vec<TextureHandle>,
+/// Paints a drawing with its corner at `origin`. `name` tells its textures from those of other drawings on screen.
+pub fn paint(ui: &Ui, name: &str, origin: Pos2, drawing: &Drawing) {
+    let painter = ui.painter();
+    let place = |point: Point| origin + Vec2::from(point);
+    let mut shapes = Vec::new();
+    let mut washes = 0;
+    for run in drawing.shapes.chunk_by(|a, b| matches!((a, b), (Shape::Hexagon { .. }, Shape::Hexagon { .. }))) {
+        shapes.push(match &run[0] {
+            Shape::Rect { rect, corner_radius, fill } => {
+                egui::Shape::rect_filled(on_screen(*rect, origin), *corner_radius, color32(*fill))
+            }
+            Shape::Hexagon { .. } => hexagons(run, origin, painter.pixels_per_point()),
+            Shape::Polygon { corners, fill } => {
+                let corners = corners.iter().copied().map(place).collect();
+                egui::Shape::convex_polygon(corners, color32(*fill), Stroke::NONE)
+            }
+            Shape::Ellipse { centre, radii, fill } => {
+                egui::Shape::ellipse_filled(place(*centre), radii.into(), color32(*fill))
+            }
+            Shape::Line { points, width, color } => {
+                egui::Shape::line(points.iter().copied().map(place).collect(), Stroke::new(*width, color32(*color)))
+            }
+            Shape::Text { at, align, font, text } => {
+                let anchor = match align {
+                    Align::Left => Align2::LEFT_CENTER,
+                    Align::Centre => Align2::CENTER_CENTER,
+                    Align::Right => Align2::RIGHT_CENTER,
+                };
+                let color = color32(font.color);
+                let galley = painter.layout_no_wrap(text.clone(), FontId::new(font.size, family(font.bold)), color);
+                egui::Shape::galley(anchor.anchor_size(place(*at), galley.size()).min, galley, color)
+            }
+            Shape::Wash { rect, color, columns, opacities } => {
+                let texture = upload(ui.ctx(), Id::unique((name, washes)), wash_image(*color, *columns, opacities));
+                washes += 1;
+                let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                egui::Shape::image(texture, on_screen(*rect, origin), whole, Color32::WHITE)
+            }
+        });
+    }
+    painter.extend(shapes);
 }
 
-impl Canvas {
-    pub fn paint(&mut self, painter: &Painter, origin: Pos2, drawing: &Drawing) {
-        let place = |point: Point| origin + Vec2::from(point);
-        let mut shapes = Vec::new();
-        let mut washes = 0;
-        for run in drawing.shapes.chunk_by(|a, b| matches!((a, b), (Shape::Hexagon { .. }, Shape::Hexagon { .. }))) {
-            shapes.push(match &run[0] {
-                Shape::Rect { rect, corner_radius, fill } => {
-                    egui::Shape::rect_filled(on_screen(*rect, origin), *corner_radius, color32(*fill))
-                }
-                Shape::Hexagon { .. } => hexagons(run, origin, painter.pixels_per_point()),
-                Shape::Polygon { corners, fill } => {
-                    let corners = corners.iter().copied().map(place).collect();
-                    egui::Shape::convex_polygon(corners, color32(*fill), Stroke::NONE)
-                }
-                Shape::Ellipse { centre, radii, fill } => {
-                    egui::Shape::ellipse_filled(place(*centre), radii.into(), color32(*fill))
-                }
-                Shape::Line { points, width, color } => {
-                    egui::Shape::line(points.iter().copied().map(place).collect(), Stroke::new(*width, color32(*color)))
-                }
-                Shape::Text { at, align, font, text } => {
-                    let anchor = match align {
-                        Align::Left => Align2::LEFT_CENTER,
-                        Align::Centre => Align2::CENTER_CENTER,
-                        Align::Right => Align2::RIGHT_CENTER,
-                    };
-                    let color = color32(font.color);
-                    let galley = painter.layout_no_wrap(text.clone(), FontId::new(font.size, family(font.bold)), color);
-                    egui::Shape::galley(anchor.anchor_size(place(*at), galley.size()).min, galley, color)
-                }
-                Shape::Wash { rect, color, columns, opacities } => {
-                    let texture = self.upload(painter, washes, wash_image(*color, *columns, opacities));
-                    washes += 1;
-                    let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-                    egui::Shape::image(texture, on_screen(*rect, origin), whole, Color32::WHITE)
-                }
-            });
-        }
-        painter.extend(shapes);
-    }
+/// Gives a drawing of this size its place among the widgets, and `words` to a screen reader.
+pub fn figure(ui: &mut Ui, words: &str, drawing: &Drawing, sense: Sense) -> Response {
+    let (rect, response) = ui.allocate_exact_size(drawing.size.into(), sense);
+    paint(ui, &format!("{:?}", response.id), rect.min, drawing);
+    response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, words));
+    response
+}
 
-    fn upload(&mut self, painter: &Painter, index: usize, image: ColorImage) -> egui::TextureId {
-        match self.textures.get_mut(index) {
-            Some(texture) => texture.set(image, TextureOptions::LINEAR),
-            None => self.textures.push(painter.ctx().load_texture("wash", image, TextureOptions::LINEAR)),
+/// The texture is kept in the context from one frame to the next.
+fn upload(context: &Context, id: Id, image: ColorImage) -> egui::TextureId {
+    let texture = match context.data(|data| data.get_temp::<TextureHandle>(id)) {
+        Some(mut texture) => {
+            texture.set(image, TextureOptions::LINEAR);
+            texture
         }
-        self.textures[index].id()
-    }
+        None => context.load_texture("wash", image, TextureOptions::LINEAR),
+    };
+    let texture_id = texture.id();
+    context.data_mut(|data| data.insert_temp(id, texture));
+    texture_id
 }
 
 fn wash_image(Color([red, green, blue, _]): Color, columns: usize, opacities: &[u8]) -> ColorImage {

@@ -2,14 +2,13 @@
 
 use egui::{Id, Layout, Pos2, ProgressBar, Sense, Slider, Ui};
 
-use super::canvas::{Canvas, on_screen};
-use super::sources::file_name;
+use super::canvas::{on_screen, paint};
 use super::theme::Look;
-use super::widgets::{describe, picker, row_in, switch};
-use super::{Files, Opening, Outcome};
+use super::widgets::{describe, row_in, switch};
+use super::{Opening, Outcome, map_picker};
 use crate::catalog::SHIPPED_MAPS;
 use crate::draw::{self, Board, Card, MELODY_S, MapView, Scene};
-use crate::live::{Action, Session, download_size, expanded};
+use crate::live::{Action, Session, download_size};
 use crate::maps::MapKind;
 
 /// The vowel card has them all, and the emotion card all but the last.
@@ -28,7 +27,6 @@ const SPAN_GLIDE_S: f32 = 0.35;
 
 #[derive(Default)]
 pub(super) struct LiveScreen {
-    canvas: Canvas,
     pitch_span: [f32; 2],
 }
 
@@ -49,23 +47,22 @@ impl LiveScreen {
         &mut self,
         ui: &mut Ui,
         area: egui::Rect,
+        board: &Board,
         look: Look,
         session: &Session,
         outcome: &mut Outcome,
-    ) -> Board {
+    ) {
         let span = draw::pitch_span(&session.heard());
         self.pitch_span = [0, 1]
             .map(|edge| ui.ctx().animate_value_with_time(Id::unique(("pitch span", edge)), span[edge], SPAN_GLIDE_S));
-        let board = Board::new(area.size().into(), look.scale);
         let scene = self.scene(session, look);
-        self.canvas.paint(ui.painter(), area.min, &board.draw(&scene));
-        describe_cards(ui, area.min, &board, &scene);
+        paint(ui, "board", area.min, &board.draw(&scene));
+        describe_cards(ui, area.min, board, &scene);
 
         let mut cards = Cards { origin: area.min, look, session, outcome };
         cards.map_controls(ui, board.vowels, MapKind::Vowel);
         cards.map_controls(ui, board.emotion, MapKind::Emotion);
         cards.scrubber(ui, board.melody);
-        board
     }
 }
 
@@ -112,30 +109,10 @@ impl Cards<'_> {
         }
 
         let mut foot = row_in(ui, &format!("{name} foot"), on_screen(card.foot, self.origin), Layout::left_to_right);
-        self.map_picker(&mut foot, name, kind, card.foot.width() * 0.38);
+        map_picker::show(&mut foot, kind, card.foot.width() * 0.38, self.session, self.outcome);
         if !vowels {
             foot.with_layout(Layout::right_to_left(egui::Align::Center), |ui| self.emotion_offers(ui));
         }
-    }
-
-    fn map_picker(&mut self, ui: &mut Ui, name: &str, kind: MapKind, width: f32) {
-        let in_use = self.session.map_in_use(kind);
-        let shipped = || SHIPPED_MAPS.iter().filter(|map| map.kind == kind);
-        let title = shipped()
-            .find(|map| map.name == in_use)
-            .map_or_else(|| file_name(&expanded(in_use)), |map| map.title.to_owned());
-        let response = picker(ui, name, &title, width, |ui| {
-            for map in shipped() {
-                if ui.selectable_label(map.name == in_use, map.title).clicked() {
-                    self.outcome.actions.push(Action::ChooseMap(kind, map.name.to_owned()));
-                }
-            }
-            ui.separator();
-            if ui.selectable_label(false, "A map of your own…").clicked() {
-                self.outcome.browse(Files::Map(kind));
-            }
-        });
-        response.on_hover_text(format!("Made from the voices of {}", self.session.map(kind).map.card().speakers));
     }
 
     /// The two things that make the emotion map more often right.

@@ -4,39 +4,47 @@
 mod browser;
 mod calibration;
 mod canvas;
+mod errand;
+mod layout;
 mod live_screen;
+mod map_picker;
 mod notices;
+mod people;
 mod settings;
 mod sources;
+mod stage;
 mod theme;
 mod toolbar;
 mod widgets;
 
 use std::path::PathBuf;
 
-use egui::Ui;
+use egui::{Rect, Ui, UiBuilder, vec2};
 pub use sources::{Device, SourceRequest, SourceState, Sources};
 
 use crate::draw::Board;
-use crate::live::{Action, Export, Preferences, Session, portable};
-use browser::{Browsed, Browser, Files};
+use crate::live::{Action, Export, Preferences, Report, Session, portable};
+use browser::FilePicker;
 use calibration::CalibrationDialog;
+use errand::Errand;
 use live_screen::LiveScreen;
+use notices::Places;
+use stage::{Stage, Tab};
 use theme::{Look, color32};
 
 const TOOLBAR_HEIGHT: f32 = 48.0;
+const WARNING_HEIGHT: f32 = 40.0;
 
 /// A dialog to open.
 enum Opening {
     Settings,
     Calibration,
-    Browser(Files),
+    Browser(Errand),
 }
 
 enum Dialog {
     Settings,
     Calibration(CalibrationDialog),
-    Browser(Browser),
 }
 
 /// What the user did in one frame.
@@ -48,8 +56,8 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn browse(&mut self, files: Files) {
-        self.opening = Some(Opening::Browser(files));
+    fn browse(&mut self, errand: Errand) {
+        self.opening = Some(Opening::Browser(errand));
     }
 
     fn prefer(&mut self, session: &Session, change: impl FnOnce(&mut Preferences)) {
@@ -59,12 +67,15 @@ impl Outcome {
     }
 }
 
-/// The contents of one window, from when it opens until it closes.
+/// The contents of one window. In a DAW it outlives the editor, so that closing that loses nothing.
 #[derive(Default)]
 pub struct View {
+    tab: Tab,
     live: LiveScreen,
     dialog: Option<Dialog>,
-    last_folder: Option<PathBuf>,
+    files: FilePicker<Errand>,
+    /// Whether the screen gives up a strip for a warning about the sound.
+    warned: bool,
 }
 
 impl View {
@@ -79,25 +90,31 @@ impl View {
         }
         ui.set_style(ui.ctx().global_style());
 
-        let mut outcome = Outcome::default();
         let window_size = ui.ctx().content_rect().size().round();
         let window_size = [window_size.x as u32, window_size.y as u32];
         if session.preferences().window_size != window_size {
             session.apply(Action::Prefer(Preferences { window_size, ..session.preferences().clone() }));
         }
+        let mut outcome = Outcome::default();
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let mut stage = Stage { look, session, sources, dropped, listens: false, tab: self.tab, outcome: &mut outcome };
         let (bar, screen) = window.split_top_bottom_at_y(window.top() + (TOOLBAR_HEIGHT * look.scale).round());
-        toolbar::show(ui, bar, look, session, sources, &mut outcome);
-        let board = self.live.show(ui, screen, look, session, &mut outcome);
-        notices::show(ui, screen.min, &board, look, session, sources, &mut outcome);
-        self.show_dialog(ui, look, &board, session, sources, &mut outcome);
-
-        if let Some(opening) = outcome.opening {
-            self.dialog = Some(match opening {
-                Opening::Settings => Dialog::Settings,
-                Opening::Calibration => Dialog::Calibration(CalibrationDialog::new(session)),
-                Opening::Browser(files) => Dialog::Browser(Browser::new(files, self.last_folder.clone())),
-            });
+        toolbar::show(ui, bar, &mut stage);
+        let board = Board::new(screen.size().into(), look.scale);
+        let places = if self.tab == Tab::Live {
+            stage.listens = true;
+            self.live.show(ui, screen, &board, look, stage.session, stage.outcome);
+            stage.dropped.pop().into_iter().for_each(|path| open_dropped(path, &mut stage));
+            Places::on_board(&board, screen.min)
+        } else {
+            self.show_workspace(ui, screen, &mut stage)
+        };
+        notices::show(ui, &places, &mut stage);
+        self.show_dialogs(ui, &board, &mut stage);
+        if std::mem::replace(&mut self.tab, stage.tab) != self.tab {
+            ui.ctx().request_repaint();
         }
+
         for action in outcome.actions {
             session.apply(action);
             ui.ctx().request_repaint();
@@ -105,52 +122,70 @@ impl View {
         outcome.requests
     }
 
-    fn show_dialog(
-        &mut self,
-        ui: &Ui,
-        look: Look,
-        board: &Board,
-        session: &Session,
-        sources: Option<&Sources>,
-        outcome: &mut Outcome,
-    ) {
+    /// Any screen but Live. It gets a `Ui` of its own, inside the window's margin.
+    fn show_workspace(&mut self, ui: &mut Ui, screen: Rect, stage: &mut Stage) -> Places {
+        let scale = stage.look.scale;
+        let area = screen.shrink(layout::GAP * scale);
+        let (rest, strip) = area.split_top_bottom_at_y(area.bottom() - WARNING_HEIGHT * scale);
+        let builder = UiBuilder::new().id_salt(self.tab as u8).max_rect(if self.warned { rest } else { area });
+        let ui = &mut ui.new_child(builder);
+        match self.tab {
+            Tab::Live => {}
+
+            Tab::Therapy => {}
+
+            Tab::Emotions => {}
+
+            Tab::Studio => {}
+
+            Tab::Lab => {}
+        }
+        let warned = notices::words_of_warning(stage, false).is_some();
+        if std::mem::replace(&mut self.warned, warned) != warned {
+            ui.ctx().request_repaint();
+        }
+        let warning = strip.shrink2(vec2(8.0 * scale, 0.0)).translate(vec2(0.0, 6.0 * scale));
+        Places { covered: Vec::new(), warning, report_foot: rest.center_bottom() - vec2(0.0, 30.0 * scale) }
+    }
+
+    fn show_dialogs(&mut self, ui: &Ui, board: &Board, stage: &mut Stage) {
+        let Stage { look, ref session, sources, ref mut outcome, .. } = *stage;
         let closed = match &mut self.dialog {
             None => false,
             Some(Dialog::Settings) => settings::show(ui, look, session, sources, outcome),
             Some(Dialog::Calibration(dialog)) => dialog.show(ui, look, session, outcome),
-            Some(Dialog::Browser(browser)) => {
-                let (browsed, files) = (browser.show(ui, look), browser.files);
-                if let Some(Browsed::Chosen(path)) = &browsed {
-                    self.last_folder = path.parent().map(PathBuf::from);
-                    self.use_path(files, path.clone(), look, board, session, outcome);
-                }
-                browsed.is_some()
-            }
         };
-        if closed {
+        if closed || outcome.opening.is_some() {
             self.dialog = None;
             ui.ctx().request_repaint();
         }
-    }
-
-    fn use_path(
-        &self,
-        files: Files,
-        path: PathBuf,
-        look: Look,
-        board: &Board,
-        session: &Session,
-        outcome: &mut Outcome,
-    ) {
-        outcome.actions.push(match files {
-            Files::Recording => return outcome.requests.push(SourceRequest::Play(path)),
-            Files::Map(kind) => Action::ChooseMap(kind, portable(&path)),
-            Files::EncoderFolder => Action::UseEncoderFolder(path),
-            Files::NewPicture(format) => {
+        match outcome.opening.take() {
+            None => {}
+            Some(Opening::Settings) => self.dialog = Some(Dialog::Settings),
+            Some(Opening::Calibration) => self.dialog = Some(Dialog::Calibration(CalibrationDialog::new(session))),
+            Some(Opening::Browser(errand)) => self.files.open(errand, errand.files()),
+        }
+        let Some((errand, path)) = self.files.show(ui, look) else { return };
+        outcome.actions.push(match errand {
+            Errand::Recording => return outcome.requests.push(SourceRequest::Play(path)),
+            Errand::Map(kind) => Action::ChooseMap(kind, portable(&path)),
+            Errand::EncoderFolder => Action::UseEncoderFolder(path),
+            Errand::NewPicture(format) => {
                 Action::Save(path, Export::Picture(board.draw_picture(&self.live.scene(session, look)), format))
             }
-            Files::NewFramesTable => Action::Save(path, Export::Frames),
-            Files::NewUtterancesTable => Action::Save(path, Export::Utterances),
+            Errand::NewFramesTable => Action::Save(path, Export::Frames),
+            Errand::NewUtterancesTable => Action::Save(path, Export::Utterances),
         });
+    }
+}
+
+/// On the Live screen, a map is put to use and anything else is played.
+fn open_dropped(path: PathBuf, stage: &mut Stage) {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmap")) {
+        return stage.outcome.requests.push(SourceRequest::Play(path));
+    }
+    match crate::catalog::map(&path.to_string_lossy()) {
+        Ok(map) => stage.act(Action::ChooseMap(map.kind(), portable(&path))),
+        Err(error) => stage.session.tell(Report::failure("That map cannot be used", error.to_string())),
     }
 }

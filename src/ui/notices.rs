@@ -1,13 +1,13 @@
 //! Says what is wrong, and what to do about it, in the middle of the window.
 
-use egui::{Align2, Area, Id, Order, Pos2, Ui, vec2};
+use egui::{Align2, Area, Id, Order, Pos2, Rect, Ui, vec2};
 
 use super::canvas::on_screen;
 use super::theme::{Look, color32};
 use super::widgets::{badge, primary_button};
-use super::{Files, Outcome, SourceRequest, SourceState, Sources};
+use super::{Errand, Outcome, SourceRequest, SourceState, Stage};
 use crate::draw::Board;
-use crate::live::{Action, Problem, Report, Session};
+use crate::live::{Action, Problem, Report};
 
 const ARMING_STEPS: [&str; 3] = [
     "Put on headphones, or pull this track’s fader all the way down. Otherwise the speakers will howl. \
@@ -16,30 +16,44 @@ const ARMING_STEPS: [&str; 3] = [
     "Arm the track for recording, and switch its input monitoring on. You need not record.",
 ];
 
-pub(super) fn show(
-    ui: &Ui,
-    origin: Pos2,
-    board: &Board,
-    look: Look,
-    session: &Session,
-    sources: Option<&Sources>,
-    outcome: &mut Outcome,
-) {
-    let maps = on_screen(board.vowels.whole, origin).union(on_screen(board.emotion.whole, origin));
+/// Where on a screen its notices go.
+pub(super) struct Places {
+    /// What is dimmed while there is no sound at all.
+    pub covered: Vec<Rect>,
+    /// A warning can last for a whole session, so it lies over headings only.
+    pub warning: Rect,
+    pub report_foot: Pos2,
+}
+
+impl Places {
+    pub fn on_board(board: &Board, origin: Pos2) -> Self {
+        let place = |rect| on_screen(rect, origin);
+        Self {
+            covered: vec![place(board.vowels.body), place(board.emotion.body)],
+            warning: place(board.melody.head).union(place(board.measures.head)),
+            report_foot: place(board.melody.body).center_bottom(),
+        }
+    }
+}
+
+pub(super) fn show(ui: &Ui, places: &Places, stage: &mut Stage) {
+    let Stage { look, ref session, sources, ref mut outcome, listens, .. } = *stage;
     let state = sources.map(|sources| &sources.state);
     // A frozen picture is being looked at, and a problem with the live sound can wait.
-    let live = session.scrub_s().is_none();
+    let live = listens && session.scrub_s().is_none();
     let problem = session.hearing().problem.filter(|_| live);
     let instead_of_maps = |content: &mut dyn FnMut(&mut Ui)| {
-        for card in [board.vowels, board.emotion] {
-            ui.painter().rect_filled(on_screen(card.body, origin), 0.0, color32(look.palette.card.faded(0.72)));
+        for &rect in &places.covered {
+            ui.painter().rect_filled(rect, 0.0, color32(look.palette.card.faded(0.72)));
         }
-        float(ui, "cover", maps.center(), Align2::CENTER_CENTER, look.plate(22.0), |ui| {
+        let centre = places.covered.iter().fold(Rect::NOTHING, |all, rect| all.union(*rect)).center();
+        float(ui, "cover", centre, Align2::CENTER_CENTER, look.plate(22.0), |ui| {
             ui.set_width(470.0 * look.scale);
             content(ui);
         });
     };
     match state {
+        _ if places.covered.is_empty() => {}
         Some(SourceState::NoMicrophone { was_there, cause }) if live => {
             instead_of_maps(&mut |ui| no_microphone(ui, look, *was_there, cause.as_deref(), outcome));
         }
@@ -47,27 +61,46 @@ pub(super) fn show(
         _ => {}
     }
 
-    // A warning can last for a whole session, so it lies over headings only.
-    if let Some((title, remedy)) = problem.and_then(|problem| warning(problem, state)) {
-        let headings = on_screen(board.melody.head, origin).union(on_screen(board.measures.head, origin));
+    if let Some((title, remedy)) = words_of_warning(stage, !places.covered.is_empty()) {
         let fill = look.palette.card.towards(look.palette.warning, 0.16);
         let frame =
             egui::Frame::new().fill(color32(fill)).corner_radius(8.0 * look.scale).inner_margin(4.0 * look.scale);
-        float(ui, "warning", headings.center() - vec2(0.0, 2.0 * look.scale), Align2::CENTER_CENTER, frame, |ui| {
-            ui.set_width(headings.width() + 8.0 * look.scale);
-            ui.spacing_mut().interact_size.y = 24.0 * look.scale;
-            ui.horizontal(|ui| {
-                badge(ui, look, "!", look.palette.warning);
-                ui.label(look.bold(title, 15.0));
-                ui.label(remedy);
-            });
+        float(
+            ui,
+            "warning",
+            places.warning.center() - vec2(0.0, 2.0 * look.scale),
+            Align2::CENTER_CENTER,
+            frame,
+            |ui| {
+                ui.set_width(places.warning.width() + 8.0 * look.scale);
+                ui.spacing_mut().interact_size.y = 24.0 * look.scale;
+                ui.horizontal(|ui| {
+                    badge(ui, look, "!", look.palette.warning);
+                    ui.label(look.bold(title, 15.0));
+                    ui.label(remedy);
+                });
+            },
+        );
+    }
+    if let Some(report) = stage.session.report() {
+        float(ui, "report", places.report_foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
+            report_strip(ui, look, report, stage.outcome)
         });
     }
-    if let Some(report) = session.report() {
-        let foot = on_screen(board.melody.body, origin).center_bottom();
-        float(ui, "report", foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
-            report_strip(ui, look, report, outcome)
-        });
+}
+
+/// What is wrong with the sound, and its remedy. Having none at all is left out if the screen is `covered` for that.
+pub(super) fn words_of_warning(stage: &Stage, covered: bool) -> Option<(&'static str, &'static str)> {
+    let (state, problem) = (stage.sources.map(|sources| &sources.state), stage.session.hearing().problem);
+    match state {
+        _ if !stage.listens || stage.session.scrub_s().is_some() => None,
+        Some(SourceState::NoMicrophone { .. }) if !covered => {
+            Some(("No microphone", "Plug one in, and voicemap picks it up by itself."))
+        }
+        None if !covered && problem == Some(Problem::NoSignal) => {
+            Some(("No sound is reaching voicemap", "Arm the track and switch its monitoring on. Live says how."))
+        }
+        _ => warning(problem?, state),
     }
 }
 
@@ -117,7 +150,9 @@ fn report_strip(ui: &mut Ui, look: Look, report: &Report, outcome: &mut Outcome)
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     ui.label(look.bold(&report.title, 16.0));
-                    ui.add(egui::Label::new(look.muted(&report.detail)).wrap());
+                    if !report.detail.is_empty() {
+                        ui.add(egui::Label::new(look.muted(&report.detail)).wrap());
+                    }
                 });
             });
         });
@@ -137,7 +172,7 @@ fn no_microphone(ui: &mut Ui, look: Look, was_there: bool, cause: Option<&str>, 
             outcome.requests.push(SourceRequest::Demo);
         }
         if ui.button("Open a recording…").clicked() {
-            outcome.browse(Files::Recording);
+            outcome.browse(Errand::Recording);
         }
     });
 }

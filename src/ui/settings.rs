@@ -4,7 +4,7 @@ use egui::{Align, Layout, Ui, vec2};
 
 use super::theme::Look;
 use super::widgets::{button_row, dialog, picker, primary_button, switch};
-use super::{Files, Outcome, Sources};
+use super::{Errand, Outcome, Sources};
 use crate::analyzer::VoiceType;
 use crate::live::{Action, SMALLEST_WINDOW, Session, Theme, USUAL_WINDOW, download_size};
 
@@ -128,7 +128,7 @@ fn speech_model(ui: &mut Ui, look: Look, session: &Session, outcome: &mut Outcom
     let download = ui.button(format!("Download {}", download_size())).clicked();
     outcome.actions.extend(download.then_some(Action::DownloadEncoder));
     if ui.button("Use a folder…").clicked() {
-        outcome.browse(Files::EncoderFolder);
+        outcome.browse(Errand::EncoderFolder);
     }
     download
 }

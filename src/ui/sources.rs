@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::theme::Look;
 use super::widgets::picker;
-use super::{Files, Outcome};
+use super::{Errand, Outcome};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Device {
@@ -55,7 +54,7 @@ pub(super) fn file_name(path: &Path) -> String {
 }
 
 impl Sources {
-    pub(super) fn input_picker(&self, ui: &mut Ui, look: Look, outcome: &mut Outcome) {
+    pub(super) fn input_picker(&self, ui: &mut Ui, width: f32, outcome: &mut Outcome) {
         let (current, listening) = match &self.state {
             SourceState::Opening => ("Opening…".to_owned(), false),
             SourceState::Microphone(device) => (device.name.clone(), true),
@@ -63,14 +62,14 @@ impl Sources {
             SourceState::Demo => ("Demo voice".to_owned(), false),
             SourceState::Playing(path) | SourceState::Played(path) => (file_name(path), false),
         };
-        let response = picker(ui, "Input", &current, 230.0 * look.scale, |ui| {
+        let response = picker(ui, "Input", &current, width, |ui| {
             let chosen = listening.then_some(&self.input);
             outcome
                 .requests
                 .extend(device_list(ui, "Default microphone", &self.inputs, chosen).map(SourceRequest::Microphone));
             ui.separator();
             if ui.selectable_label(false, "Play a recording…").clicked() {
-                outcome.browse(Files::Recording);
+                outcome.browse(Errand::Recording);
             }
             if ui.selectable_label(self.state == SourceState::Demo, "Demo voice").clicked() {
                 outcome.requests.push(SourceRequest::Demo);

@@ -52,6 +52,10 @@ impl Look {
         RichText::new(text).color(color32(self.palette.muted))
     }
 
+    pub fn warning(self, text: impl Into<String>) -> RichText {
+        RichText::new(text).color(color32(self.palette.warning))
+    }
+
     /// The plate that a dialog or a notice lies on.
     pub fn plate(self, margin: f32) -> egui::Frame {
         egui::Frame::new()

@@ -4,7 +4,7 @@ use egui::{Align, Button, Color32, ComboBox, Id, Layout, Modal, Rect, Response, 
 use egui::{UiBuilder, WidgetInfo, vec2};
 
 use super::theme::{Look, color32};
-use crate::live::{Hearing, METER_STEPS, Problem};
+use crate::live::{Hearing, METER_STEPS, Problem, Task};
 
 /// Lays out a row of controls in a rectangle.
 pub fn row_in(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui {
@@ -130,4 +130,53 @@ pub fn badge(ui: &mut Ui, look: Look, sign: &str, color: crate::draw::Color) {
     ui.painter().circle(rect.center(), rect.width() / 2.0, color32(color), Stroke::NONE);
     let font = egui::FontId::new((14.0 * look.scale).round(), super::theme::family(true));
     ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, sign, font, color32(look.palette.card));
+}
+
+/// Asks before something that cannot be undone. Once it is closed, says whether to go ahead.
+pub fn confirm(ui: &Ui, look: Look, title: &str, verb: &str, content: impl FnOnce(&mut Ui)) -> Option<bool> {
+    let mut answer = None;
+    let dismissed = dialog(ui, look, title, 460.0, |ui| {
+        content(ui);
+        button_row(ui, look, |ui| {
+            if ui.add(primary_button(look, verb).fill(color32(look.palette.danger))).clicked() {
+                answer = Some(true);
+            }
+            if ui.button("Cancel").clicked() {
+                answer = Some(false);
+            }
+        });
+    });
+    answer.or(dismissed.then_some(false))
+}
+
+/// A dialog for a task that is under way, with its progress and a way to cancel it.
+pub fn progress_dialog<T>(ui: &Ui, look: Look, title: &str, task: &Task<T>) {
+    dialog(ui, look, title, 400.0, |ui| {
+        let bar = egui::ProgressBar::new(f32::from(task.percent()) / 100.0).fill(color32(look.palette.accent));
+        ui.add(bar.desired_height(10.0 * look.scale)).accessible_name(format!("{} %", task.percent()));
+        button_row(ui, look, |ui| {
+            if ui.add_enabled(!task.is_cancelled(), Button::new("Cancel")).clicked() {
+                task.cancel();
+            }
+        });
+    });
+}
+
+/// A button that opens a list of things to do. Returns the one that was clicked.
+pub fn menu<T: Clone>(ui: &mut Ui, name: &str, items: &[(T, &str)]) -> Option<T> {
+    let button = ui.button(name);
+    menu_under(&button, items)
+}
+
+pub fn menu_under<T: Clone>(button: &Response, items: &[(T, &str)]) -> Option<T> {
+    let mut clicked = None;
+    egui::Popup::menu(button).gap(4.0).style(egui::style::StyleModifier::default()).show(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (item, name) in items {
+            if ui.selectable_label(false, *name).clicked() {
+                clicked = Some(item.clone());
+            }
+        }
+    });
+    clicked
 }

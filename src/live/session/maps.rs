@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::{Action, EncoderJob, EncoderSource, Report, Session};
 use crate::catalog;
 use crate::draw::MapArt;
-use crate::live::{NEURAL_MAP, Preferences, expanded, portable};
+use crate::features::neural::Encoder;
+use crate::live::{NEURAL_MAP, Preferences, expanded, lock, portable};
 use crate::maps::{Map, MapKind};
+use crate::records::{self, maps::KeptMap};
 
 pub(super) fn load(kind: MapKind, name: &str) -> Result<Arc<Map>, String> {
     let map = catalog::map(&expanded(name).to_string_lossy()).map_err(|error| error.to_string())?;
@@ -21,6 +23,15 @@ impl Session {
     /// The name or path of the map in use.
     pub fn map_in_use(&self, kind: MapKind) -> &str {
         if kind == MapKind::Vowel { &self.vowel_map_in_use } else { &self.emotion_map_in_use }
+    }
+
+    /// Those that were trained in the window, once they have been looked up.
+    pub fn kept_maps(&self) -> Option<Arc<Vec<KeptMap>>> {
+        lock(&self.kept_maps).get(&self.clerk, (), |records, ()| records.read(records::maps::listed))
+    }
+
+    pub fn encoder(&self) -> Option<Arc<Encoder>> {
+        self.encoder.clone()
     }
 
     pub fn has_encoder(&self) -> bool {

@@ -4,19 +4,21 @@ mod calibrate;
 mod maps;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use maps::download_size;
 
 use super::calibration::Calibrations;
 use super::encoder::{EncoderJob, EncoderSource};
 use super::{
-    Calibrating, Export, Hearing, History, Inlet, Listener, Message, Preferences, Storage, Task, Wake, portable,
+    Calibrating, Clerk, Export, Hearing, History, Inlet, Listener, Message, Preferences, Query, Storage, Task, Wake,
+    portable,
 };
 use crate::analyzer::{Event, Settings};
 use crate::draw::{Heard, MapArt};
 use crate::features::neural::Encoder;
 use crate::maps::MapKind;
+use crate::records::{Id, Records, maps::KeptMap, takes};
 
 /// Something that the user did.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +41,9 @@ pub enum Action {
     },
     CancelCalibration,
     RemoveCalibration(String),
+    /// Hides a take, and offers to undo that.
+    DeleteTake(Id),
+    RestoreTake(Id),
     RestartAnalysis,
     DismissReport,
 }
@@ -62,7 +67,7 @@ impl Report {
         Self { success: false, ..Self::success(title, detail) }
     }
 
-    fn offering(self, text: impl Into<String>, action: Action) -> Self {
+    pub fn offering(self, text: impl Into<String>, action: Action) -> Self {
         Self { remedy: Some((text.into(), action)), ..self }
     }
 }
@@ -104,6 +109,8 @@ pub struct Session {
     frozen: Option<Frozen>,
     exports: Vec<Task<PathBuf>>,
     report: Option<Report>,
+    clerk: Clerk,
+    kept_maps: Mutex<Query<(), Vec<KeptMap>>>,
 }
 
 impl Session {
@@ -122,6 +129,8 @@ impl Session {
             vowel_map_in_use: embedded.vowel_map.clone(),
             emotion_map_in_use: embedded.emotion_map.clone(),
             calibrations: Calibrations::new(&storage.home),
+            clerk: Clerk::new(Records::at(&storage.home), wake.clone()),
+            kept_maps: Mutex::default(),
             preferences: embedded,
             inlet,
             wake,
@@ -175,6 +184,7 @@ impl Session {
                 Report::failure("The analysis has stopped", cause).offering("Start again", Action::RestartAnalysis),
             );
         }
+        self.report = self.clerk.take_report().or(self.report.take());
         self.finish_calibration();
         self.finish_encoder_job();
         self.exports.retain(|export| {
@@ -213,6 +223,13 @@ impl Session {
             Action::StartCalibration { speaker, microphone } => self.start_calibration(&speaker, &microphone),
             Action::CancelCalibration => self.calibrating = None,
             Action::RemoveCalibration(id) => self.remove_calibration(&id),
+            Action::DeleteTake(id) => self.clerk.carry_out("The take was not deleted", move |records| {
+                records.write(|db| takes::set_state(db, id, takes::State::Deleted))?;
+                Ok(Some(Report::success("The take was deleted", "").offering("Undo", Action::RestoreTake(id))))
+            }),
+            Action::RestoreTake(id) => {
+                self.clerk.change("The take was not restored", move |db| takes::set_state(db, id, takes::State::Kept));
+            }
             Action::RestartAnalysis => self.restart(),
             Action::DismissReport => self.report = None,
         }
@@ -224,6 +241,15 @@ impl Session {
 
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
+    }
+
+    pub fn clerk(&self) -> &Clerk {
+        &self.clerk
+    }
+
+    /// For a [`Task`] to call when there is something new to show.
+    pub fn wake(&self) -> Wake {
+        self.wake.clone()
     }
 
     pub fn preferences(&self) -> &Preferences {
@@ -274,7 +300,8 @@ impl Session {
         }
     }
 
-    fn settings(&self) -> Settings {
+    /// What the live sound is analysed with.
+    pub fn settings(&self) -> Settings {
         Settings {
             voice: self.preferences.voice,
             pitch_range_hz: self.preferences.pitch_range_hz,

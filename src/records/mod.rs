@@ -1,0 +1,132 @@
+//! What users keep: people, their takes, prompt lists and maps. The facts are in SQLite and the audio is in ordinary
+//! files, in a folder that only the user can read.
+
+mod archive;
+mod columns;
+mod error;
+pub mod maps;
+pub mod people;
+pub mod takes;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+pub use archive::Brought;
+pub use columns::{Id, local_date, today};
+pub use error::{Error, Result};
+pub use rusqlite::{Connection, Transaction};
+use rusqlite_migration::{M, Migrations};
+
+use crate::formats;
+
+/// One for each released version of the records, which is never changed afterwards.
+const MIGRATIONS: &[M] = &[M::up(concat!(
+    include_str!("schema/people.sql"),
+    include_str!("schema/therapy.sql"),
+    include_str!("schema/emotions.sql"),
+    include_str!("schema/studio.sql"),
+))];
+
+const DATABASE: &str = "records.sqlite";
+const AUDIO: &str = "audio";
+const MAPS: &str = "maps";
+const SCRATCH: &str = "scratch";
+/// The lock file's length counts the changes, up to this.
+const STAMPS: u64 = 4_096;
+
+/// The way to the records. It holds nothing open, so any number of threads and programs can use them at once.
+#[derive(Clone, Debug)]
+pub struct Records {
+    home: PathBuf,
+    folder: PathBuf,
+}
+
+impl Records {
+    /// The records in a user's [`home`](crate::catalog::home). Nothing is made there until they are used.
+    pub fn at(home: &Path) -> Self {
+        Self { home: home.to_owned(), folder: home.join("records") }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Waits for any other user of the records. `work` must not itself read or write them.
+    pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let _lock = self.lock()?;
+        work(&self.connect()?)
+    }
+
+    /// The same, for a change that happens whole or not at all. The files of deleted rows are then removed.
+    pub fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let lock = self.lock()?;
+        let mut db = self.connect()?;
+        let transaction = db.transaction()?;
+        let outcome = work(&transaction)?;
+        transaction.commit()?;
+        lock.set_len((self.stamp() + 1) % STAMPS).ok();
+        // The change stands in any case, and the next one tries again.
+        self.sweep(&mut db).ok();
+        Ok(outcome)
+    }
+
+    /// A number that is different after each change, whichever program made it. It never waits.
+    pub fn stamp(&self) -> u64 {
+        fs::metadata(self.folder.join("lock")).map_or(0, |lock| lock.len())
+    }
+
+    /// A private folder that goes when it is dropped, from which files can be moved into the records.
+    pub fn scratch(&self) -> Result<tempfile::TempDir> {
+        let folder = self.make_folder(SCRATCH)?;
+        tempfile::tempdir_in(&folder).map_err(at(&folder))
+    }
+
+    fn make_folder(&self, name: &str) -> Result<PathBuf> {
+        let (folder, mut builder) = (self.folder.join(name), fs::DirBuilder::new());
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder).map_err(at(&folder))?;
+        Ok(folder)
+    }
+
+    /// A DAW that loads both plugins holds two copies of SQLite in one process, which defeats SQLite's own locks.
+    fn lock(&self) -> Result<File> {
+        self.make_folder(AUDIO)?;
+        let path = self.folder.join("lock");
+        let file = File::options().create(true).truncate(false).write(true).open(&path).map_err(at(&path))?;
+        file.lock().map_err(at(&path))?;
+        Ok(file)
+    }
+
+    fn connect(&self) -> Result<Connection> {
+        open(&self.folder.join(DATABASE))
+    }
+
+    /// Rows go first and files after, so that an end in between leaves no row without its file.
+    fn sweep(&self, db: &mut Connection) -> Result<()> {
+        let doomed: Vec<String> = columns::all(db, "SELECT file FROM doomed", (), |row| row.get(0))?;
+        let transaction = db.transaction()?;
+        for file in doomed {
+            let path = self.folder.join(&file);
+            if fs::remove_file(&path).is_ok() || !path.exists() {
+                transaction.execute("DELETE FROM doomed WHERE file = ?", [file])?;
+            }
+        }
+        Ok(transaction.commit()?)
+    }
+}
+
+/// Opens a database of records, and brings it up to date.
+fn open(path: &Path) -> Result<Connection> {
+    let mut db = Connection::open(path)?;
+    // Deleted text is overwritten, and the journal is not kept, so that nothing of a deleted person stays behind.
+    db.execute_batch("PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY")?;
+    Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
+    db.execute_batch("PRAGMA foreign_keys = ON")?;
+    Ok(db)
+}
+
+/// Turns the system's refusal into an error that names the file.
+fn at(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| formats::Error::new(path, error).into()
+}

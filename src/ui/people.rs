@@ -1,0 +1,173 @@
+//! The form for a client or a speaker, and the dialog that deletes one.
+
+use egui::{TextEdit, Ui, vec2};
+use jiff::civil::Date;
+
+use super::layout::form_row;
+use super::theme::Look;
+use super::widgets::{button_row, confirm, dialog, picker, primary_button, switch, text_field};
+use crate::live::{Clerk, Query, Report};
+use crate::records::maps::{self, KeptMap};
+use crate::records::people::{self, Person, Role, Sex};
+use crate::records::{Id, today};
+
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+const LANGUAGES: [&str; 3] = ["English", "Czech", "Spanish"];
+const SEXES: [(Option<Sex>, &str, &str); 3] =
+    [(Some(Sex::Female), "Female", ""), (Some(Sex::Male), "Male", ""), (None, "Not given", "")];
+
+pub(super) enum Filled {
+    Saved(Person),
+    Cancelled,
+}
+
+pub(super) struct PersonForm {
+    title: &'static str,
+    person: Person,
+    tags: String,
+    /// The day, the month and the year.
+    born: [Option<i16>; 3],
+}
+
+impl PersonForm {
+    pub fn new(title: &'static str, person: Person) -> Self {
+        let born =
+            person.born.map_or([None; 3], |date| [date.day().into(), date.month().into(), date.year()].map(Some));
+        Self { title, tags: person.tags.join(", "), born, person }
+    }
+
+    /// `more` adds rows that only one view asks for. The caller stores what is saved.
+    pub fn show(&mut self, ui: &Ui, look: Look, more: impl FnOnce(&mut Ui)) -> Option<Filled> {
+        let mut filled = None;
+        // A click beside it does not close it, which would lose what was typed.
+        dialog(ui, look, self.title, 520.0, |ui| {
+            self.fields(ui, look);
+            more(ui);
+            let person = self.person();
+            button_row(ui, look, |ui| {
+                if ui.add_enabled(person.is_ok(), primary_button(look, "Save")).clicked() {
+                    filled = person.clone().ok().map(Filled::Saved);
+                }
+                if ui.button("Cancel").clicked() {
+                    filled = Some(Filled::Cancelled);
+                }
+                if let Err(problem) = person {
+                    ui.label(look.warning(problem));
+                }
+            });
+        });
+        filled
+    }
+
+    fn fields(&mut self, ui: &mut Ui, look: Look) {
+        form_row(ui, look, "Name or code", |ui| text_field(ui, look, "Name or code", &mut self.person.name));
+        form_row(ui, look, "Born", |ui| self.date_pickers(ui, look));
+        let person = &mut self.person;
+        form_row(ui, look, "Sex", |ui| person.sex = switch(ui, look, person.sex, &SEXES).unwrap_or(person.sex));
+        form_row(ui, look, "Language", |ui| {
+            for language in LANGUAGES {
+                if ui.add(egui::Button::new(language).selected(person.language == language)).clicked() {
+                    person.language = language.to_owned();
+                }
+            }
+            text_field(ui, look, "Language", &mut person.language);
+        });
+        let field = |text, hint| TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
+        let margin = vec2(8.0, 5.0) * look.scale;
+        form_row(ui, look, "Tags", |ui| {
+            ui.add(field(&mut self.tags, "Anything to group by, with commas between").margin(margin))
+                .accessible_name("Tags")
+        });
+        form_row(ui, look, "Notes", |ui| {
+            egui::ScrollArea::vertical().max_height(90.0 * look.scale).show(ui, |ui| {
+                let notes = TextEdit::multiline(&mut person.notes).desired_rows(2).desired_width(f32::INFINITY);
+                ui.add(notes.margin(margin)).accessible_name("Notes")
+            })
+        });
+        if person.role == Role::Client {
+            form_row(ui, look, "", |ui| {
+                ui.checkbox(&mut person.typical, "Typically developing: may serve as a reference")
+            });
+        }
+    }
+
+    fn date_pickers(&mut self, ui: &mut Ui, look: Look) {
+        let this_year = today().year();
+        let parts: [(&str, f32, Vec<i16>); 3] = [
+            ("Day", 70.0, (1..=31).collect()),
+            ("Month", 130.0, (1..=12).collect()),
+            ("Year", 90.0, (this_year - 110..=this_year).rev().collect()),
+        ];
+        for ((name, width, numbers), chosen) in parts.into_iter().zip(&mut self.born) {
+            let written =
+                |number: i16| if name == "Month" { MONTHS[number as usize - 1].to_owned() } else { number.to_string() };
+            picker(ui, name, &chosen.map_or("–".to_owned(), written), width * look.scale, |ui| {
+                ui.selectable_value(chosen, None, "Not known");
+                numbers.into_iter().for_each(|number| drop(ui.selectable_value(chosen, Some(number), written(number))));
+            });
+        }
+    }
+
+    fn person(&self) -> Result<Person, &'static str> {
+        let born = match self.born {
+            [None, None, None] => None,
+            [Some(day), Some(month), Some(year)] => {
+                Some(Date::new(year, month as i8, day as i8).map_err(|_| "That month has no such day.")?)
+            }
+            _ => return Err("Choose the day, the month and the year."),
+        };
+        let (name, language) = (self.person.name.trim().to_owned(), self.person.language.trim().to_owned());
+        match () {
+            () if name.is_empty() => Err("Give a name or a code."),
+            () if born > Some(today()) => Err("That date has not come yet."),
+            () => Ok(Person { name, language, born, tags: people::tags(&self.tags), ..self.person.clone() }),
+        }
+    }
+}
+
+pub(super) struct DeletePerson {
+    person: Person,
+    maps: Query<Id, Vec<KeptMap>>,
+    with_maps: bool,
+}
+
+impl DeletePerson {
+    pub fn new(person: Person) -> Self {
+        Self { person, maps: Query::default(), with_maps: false }
+    }
+
+    /// Once it is closed, says whether the person is being deleted.
+    pub fn show(&mut self, ui: &Ui, look: Look, clerk: &Clerk) -> Option<bool> {
+        let maps = self.maps.get(clerk, self.person.id, |records, id| records.read(|db| maps::trained_on(db, id)))?;
+        let answer = confirm(ui, look, &format!("Delete {}?", self.person.name), "Delete for good", |ui| {
+            ui.label("Their details, recordings and results are removed from this computer. This cannot be undone.");
+            ui.label(look.muted("Backups, exports and reports that you saved earlier still hold them."));
+            if !maps.is_empty() {
+                let names: Vec<&str> = maps.iter().map(|map| map.name.as_str()).collect();
+                ui.label(format!("These maps were trained on their voice: {}.", names.join("; ")));
+                ui.checkbox(&mut self.with_maps, "Delete these maps too");
+            }
+        });
+        if answer == Some(true) {
+            let (id, with_maps) = (self.person.id, self.with_maps);
+            clerk.carry_out("Not everything was deleted", move |records| {
+                people::delete(records, id, with_maps)?;
+                Ok(Some(Report::success("Deleted", "Their details and recordings are gone from this computer.")))
+            });
+        }
+        answer
+    }
+}
