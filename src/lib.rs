@@ -21,7 +21,7 @@ pub mod records;
 pub mod signal;
 mod simd;
 pub mod som;
-mod statistics;
+pub mod statistics;
 pub mod training;
 #[cfg(feature = "ui")]
 pub mod ui;

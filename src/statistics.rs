@@ -28,6 +28,14 @@ pub fn standard_deviation(values: &[f32]) -> Option<f32> {
     mean(values.iter().map(|value| (value - centre).powi(2))).map(f32::sqrt)
 }
 
+/// The 95 % interval of a share, from 0 to 1, by Wilson's method, which holds for few trials too.
+pub fn wilson_interval(successes: usize, trials: usize) -> Option<[f32; 2]> {
+    const Z: f32 = 1.96;
+    let (share, weight) = (successes as f32 / trials as f32, Z * Z / trials as f32);
+    let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
+    (trials > 0).then(|| [-reach, reach].map(|side| ((share + weight / 2.0 + side) / (1.0 + weight)).clamp(0.0, 1.0)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -39,5 +47,14 @@ mod tests {
         assert_eq!([0.0, 0.5, 1.0].map(|share| quantile(&mut values, share)), [Some(2.0), Some(4.5), Some(9.0)]);
         assert_eq!((upper_median(&mut values), upper_median(&mut [])), (Some(5.0), None));
         assert_eq!((median(&mut []), mean([])), (None, None));
+    }
+
+    #[test]
+    fn intervals_match_newcombes_examples() {
+        let per_mille = |successes, trials| Some(wilson_interval(successes, trials)?.map(|end| (1e3 * end).round()));
+        assert_eq!(
+            [per_mille(81, 263), per_mille(0, 20), per_mille(0, 0)],
+            [Some([255.0, 366.0]), Some([0.0, 161.0]), None]
+        );
     }
 }

@@ -76,20 +76,29 @@ impl Board {
 }
 
 /// A drawing in progress, with the board's colours and type sizes.
-pub(super) struct Pen<'a> {
+pub struct Pen<'a> {
     pub drawing: Drawing,
     pub palette: &'a Palette,
     pub scale: f32,
 }
 
 /// The body of a map's card.
-pub(super) struct MapParts {
+pub struct MapParts {
     pub plot: Rect,
     pub caption: Rect,
     pub readout: Rect,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    /// For a drawing that lies on a card.
+    pub fn new(size: [f32; 2], palette: &'a Palette, scale: f32) -> Self {
+        Self { drawing: Drawing::new(size, palette.card), palette, scale }
+    }
+
+    pub fn whole(&self) -> Rect {
+        Rect::new([0.0; 2], self.drawing.size)
+    }
+
     pub fn strong(&self, size: f32) -> Font {
         Font::bold((size * self.scale).round(), self.palette.text)
     }
@@ -163,6 +172,6 @@ impl Pen<'_> {
 }
 
 /// A measure with its unit, or a dash for one that could not be taken.
-pub(super) fn or_dash(value: Option<f32>, decimals: usize, unit: &str) -> String {
+pub fn or_dash(value: Option<f32>, decimals: usize, unit: &str) -> String {
     value.map_or_else(|| "–".to_owned(), |value| format!("{value:.decimals$}{unit}").replace('-', "−"))
 }

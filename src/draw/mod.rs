@@ -14,8 +14,9 @@ mod shapes;
 mod theme;
 mod trail;
 mod vowels;
+mod waveform;
 
-pub use board::{Board, Card};
+pub use board::{Board, Card, Pen, or_dash};
 pub use confusion::evaluation_picture;
 pub use emotion::{child_on_adult_map, emotion_headline};
 pub use labels::{LabelStyle, label_styles};
@@ -26,5 +27,6 @@ pub use picture::PictureFormat;
 pub use scene::{EmotionStep, Gap, Heard, MapView, Scene};
 pub use shapes::{Align, Drawing, Font, Point, Rect, Shape, between, distance, hexagon_corners};
 pub use theme::{Color, Palette, Typefaces};
-pub use trail::TRAIL_S;
+pub use trail::{TRAIL_S, TrailPoint, dot, trail};
 pub use vowels::shown_vowel;
+pub use waveform::Outline;

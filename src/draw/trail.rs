@@ -9,13 +9,13 @@ pub const TRAIL_S: f32 = 2.0;
 const PIECE_POINTS: usize = 6;
 
 #[derive(Clone, Copy)]
-pub(super) struct TrailPoint {
+pub struct TrailPoint {
     pub at: Point,
     pub age_s: f32,
 }
 
 /// Draws `points`, oldest first, joining those that are at most `join_s` apart.
-pub(super) fn trail(drawing: &mut Drawing, points: &[TrailPoint], join_s: f32, dot_radius: f32, palette: &Palette) {
+pub fn trail(drawing: &mut Drawing, points: &[TrailPoint], join_s: f32, dot_radius: f32, palette: &Palette) {
     for run in points.chunk_by(|older, newer| older.age_s - newer.age_s <= join_s) {
         let mut run = run.to_vec();
         // A voice that rests would tie the line in knots.
@@ -30,7 +30,7 @@ pub(super) fn trail(drawing: &mut Drawing, points: &[TrailPoint], join_s: f32, d
     }
 }
 
-pub(super) fn dot(drawing: &mut Drawing, at: Point, radius: f32, color: Color, opacity: f32, palette: &Palette) {
+pub fn dot(drawing: &mut Drawing, at: Point, radius: f32, color: Color, opacity: f32, palette: &Palette) {
     let white = Color::hex(0xffffff);
     let (ring, core) = if palette.dark { (white, color) } else { (palette.text, color.towards(white, 0.8)) };
     for (reach, strength) in [(2.3, 0.1), (1.65, 0.18)] {

@@ -26,7 +26,8 @@ struct Job {
 #[derive(Default)]
 struct Counts {
     revision: AtomicU64,
-    jobs: AtomicUsize,
+    jobs_given: AtomicUsize,
+    jobs_done: AtomicUsize,
 }
 
 /// Does jobs in the order they were given, and finishes them all before it is dropped.
@@ -74,7 +75,11 @@ impl Clerk {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.counts.jobs.load(Ordering::Acquire) > 0
+        self.counts.jobs_done.load(Ordering::Acquire) < self.jobs_given()
+    }
+
+    pub fn jobs_given(&self) -> usize {
+        self.counts.jobs_given.load(Ordering::Relaxed)
     }
 
     pub(super) fn take_report(&self) -> Option<Report> {
@@ -82,7 +87,7 @@ impl Clerk {
     }
 
     fn send(&self, job: Job) {
-        self.counts.jobs.fetch_add(1, Ordering::Relaxed);
+        self.counts.jobs_given.fetch_add(1, Ordering::Relaxed);
         self.desk.get_or_init(|| self.start()).0.send(job).ok();
     }
 
@@ -102,7 +107,7 @@ impl Clerk {
                         if changes {
                             stamp = records.stamp();
                         }
-                        counts.jobs.fetch_sub(1, Ordering::Release);
+                        counts.jobs_done.fetch_add(1, Ordering::Release);
                     }
                     Err(error) if error.is_disconnected() => return Ok(()),
                     Err(_) if std::mem::replace(&mut stamp, records.stamp()) == stamp => continue,

@@ -15,6 +15,7 @@ mod sources;
 mod stage;
 mod theme;
 mod toolbar;
+mod waveform;
 mod widgets;
 
 use std::path::PathBuf;

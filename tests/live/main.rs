@@ -4,6 +4,7 @@
 mod devices;
 #[cfg(target_os = "linux")]
 mod room;
+mod screenshot;
 mod stored;
 mod view;
 mod waiting;

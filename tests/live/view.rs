@@ -32,6 +32,7 @@ fn a_vowel_shows_its_letter_and_its_measures() {
     let mut window = Window::open();
     for letter in ["a", "i"] {
         window.say(&spoken(letter));
+        window.screenshot("live-vowel");
         assert!(window.shows(&format!("Vowel: {letter}")));
         assert!(window.shows("Pitch 130 Hz") && window.shows("Length 0.8 s"));
     }

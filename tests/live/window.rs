@@ -7,10 +7,11 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use voicemap::formats::audio::{self, Sound};
-use voicemap::live::{Inlet, Origin, Preferences, Session, Storage, Tap};
+use voicemap::live::{Action, Inlet, Origin, Preferences, SMALLEST_WINDOW, Session, Storage, Tap, Theme, USUAL_WINDOW};
 use voicemap::signal::synthesis::{FIVE_VOWELS, demo, vowel};
 use voicemap::ui::{Device, SourceRequest, SourceState, Sources, View};
 
+use crate::screenshot::Camera;
 use crate::waiting::wait_until;
 
 pub const RATE_HZ: u32 = 16_000;
@@ -50,6 +51,7 @@ pub struct Window {
     pub harness: Harness<'static, Inside>,
     pub tap: Tap,
     pub home: Arc<TempDir>,
+    camera: Camera,
 }
 
 /// What a window starts from: by default the app on a microphone, on a computer that is offline.
@@ -97,8 +99,13 @@ impl Setting {
         let show = |ui: &mut egui::Ui, inside: &mut Inside| {
             inside.requests.extend(inside.view.show(ui, &mut inside.session, inside.sources.as_ref()));
         };
-        let harness = Harness::builder().with_size([900.0, 600.0]).with_max_steps(16).build_ui_state(show, inside);
-        Window { harness, tap: inlet.connect(RATE_HZ, 2), home: self.home }
+        let camera = Camera::default();
+        let harness = Harness::builder()
+            .with_size([900.0, 600.0])
+            .with_max_steps(16)
+            .renderer(camera.clone())
+            .build_ui_state(show, inside);
+        Window { harness, tap: inlet.connect(RATE_HZ, 2), home: self.home, camera }
     }
 }
 
@@ -132,7 +139,36 @@ impl Window {
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.harness.get_by_label(label).click();
-        self.harness.run();
+        self.settle();
+    }
+
+    /// Draws the window until the records have answered all that it asks of them.
+    pub fn settle(&mut self) {
+        wait_until("the records have answered", || {
+            let was_busy = self.session().clerk().is_busy();
+            let given = self.session().clerk().jobs_given();
+            self.harness.run();
+            !was_busy && self.session().clerk().jobs_given() == given
+        });
+    }
+
+    /// With VOICEMAP_SHOTS set to a folder, saves the window there as `name`.png at the usual size, and as
+    /// `name`-small.png at the smallest size and in the other theme.
+    pub fn screenshot(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("VOICEMAP_SHOTS").map(PathBuf::from) else { return };
+        let preferences = self.session().preferences().clone();
+        let small = format!("{name}-small");
+        for (name, size, theme) in [(name, USUAL_WINDOW, preferences.theme), (&small, SMALLEST_WINDOW, Theme::Light)] {
+            self.harness.state_mut().session.apply(Action::Prefer(Preferences { theme, ..preferences.clone() }));
+            self.harness.set_size(size.map(|points| points as f32).into());
+            self.harness.remove_cursor();
+            self.settle();
+            self.harness.run_steps(2);
+            let picture = self.camera.picture(&self.harness.ctx, self.harness.output());
+            picture.save(folder.join(format!("{name}.png"))).unwrap();
+        }
+        self.harness.state_mut().session.apply(Action::Prefer(preferences));
+        self.settle();
     }
 
     /// Replaces what a field holds.
