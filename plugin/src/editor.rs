@@ -9,7 +9,7 @@ use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use nice_plug::editor::{Editor, EditorHandle, HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor};
 use nice_plug_egui::baseview::{self, Window};
 use nice_plug_egui::{EguiEditorHandle, EguiEditorState, EguiNiceSettings, RepaintNotifier, create_egui_editor};
-use voicemap::live::{Inlet, SMALLEST_WINDOW, catch_panic, lock};
+use voicemap::live::{Inlet, Outlet, SMALLEST_WINDOW, catch_panic, lock};
 
 use crate::screen::{Backstage, Repaint, Screen};
 use crate::state::State;
@@ -23,6 +23,7 @@ const NOTIFIER_POLL: Duration = Duration::from_secs(24 * 3_600);
 pub struct VoicemapEditor {
     state: Arc<State>,
     inlet: Inlet,
+    outlet: Outlet,
     repaint: Repaint,
     /// Made at the first opening, so that an instance that is never looked at costs nothing.
     backstage: Mutex<Option<Arc<Mutex<Backstage>>>>,
@@ -30,8 +31,15 @@ pub struct VoicemapEditor {
 }
 
 impl VoicemapEditor {
-    pub fn new(state: Arc<State>, inlet: Inlet) -> Self {
-        Self { state, inlet, repaint: Repaint::default(), backstage: Mutex::default(), window: Mutex::default() }
+    pub fn new(state: Arc<State>, inlet: Inlet, outlet: Outlet) -> Self {
+        Self {
+            state,
+            inlet,
+            outlet,
+            repaint: Repaint::default(),
+            backstage: Mutex::default(),
+            window: Mutex::default(),
+        }
     }
 
     fn stored_window(&self) -> Arc<EguiEditorState> {
@@ -43,7 +51,8 @@ impl VoicemapEditor {
         Ok(match &mut *lock(&self.backstage) {
             Some(backstage) => backstage.clone(),
             none => {
-                let backstage = Backstage::new(self.state.clone(), self.inlet.clone(), self.repaint.clone())?;
+                let backstage =
+                    Backstage::new(self.state.clone(), self.inlet.clone(), self.outlet.clone(), self.repaint.clone())?;
                 none.insert(Arc::new(Mutex::new(backstage))).clone()
             }
         })

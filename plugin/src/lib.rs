@@ -1,15 +1,17 @@
-//! voicemap as a CLAP and VST3 plugin. It passes audio through untouched, and analyses it only while the editor is open.
+//! voicemap as a CLAP and VST3 plugin. It analyses audio only while the editor is open, and passes it through untouched,
+//! but for a sound that the user asks for.
 
 mod editor;
 mod screen;
 mod state;
+mod vst3;
 #[cfg(target_os = "linux")]
 mod x11;
 
 use std::sync::Arc;
 
 use nice_plug::prelude::*;
-use voicemap::live::{Inlet, Tap, catch_panic};
+use voicemap::live::{Inlet, Outlet, Spout, Tap, catch_panic};
 
 use editor::VoicemapEditor;
 use state::State;
@@ -18,7 +20,10 @@ use state::State;
 struct Voicemap {
     state: Arc<State>,
     inlet: Inlet,
+    outlet: Outlet,
     tap: Option<Tap>,
+    /// Absent in an offline render.
+    spout: Option<Spout>,
 }
 
 const fn layout(channels: u32) -> AudioIOLayout {
@@ -43,13 +48,18 @@ impl Plugin for Voicemap {
     }
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<VoicemapEditor> {
-        Some(VoicemapEditor::new(self.state.clone(), self.inlet.clone()))
+        Some(VoicemapEditor::new(self.state.clone(), self.inlet.clone(), self.outlet.clone()))
     }
 
     fn activate(&mut self, layout: &AudioIOLayout, config: &BufferConfig, _: &mut impl ActivateContext<Self>) -> bool {
         let channels = layout.main_input_channels.map_or(0, NonZeroU32::get) as usize;
         // Whatever goes wrong with the analysis, the track still gets its sound.
-        self.tap = catch_panic(|| self.inlet.connect(config.sample_rate.round() as u32, channels)).ok();
+        let rate_hz = config.sample_rate.round() as u32;
+        let connect = || match config.process_mode {
+            ProcessMode::Offline => (Some(self.inlet.connect_render(rate_hz, channels)), None),
+            _ => (Some(self.inlet.connect(rate_hz, channels)), Some(self.outlet.connect(rate_hz))),
+        };
+        (self.tap, self.spout) = catch_panic(connect).unwrap_or_default();
         true
     }
 
@@ -67,12 +77,17 @@ impl Plugin for Voicemap {
             let channels = buffer.as_slice_immutable();
             catch_panic(|| tap.push(buffer.samples(), channels.len(), |frame, channel| channels[channel][frame])).ok();
         }
+        if let Some(spout) = &mut self.spout {
+            let (frames, channels) = (buffer.samples(), buffer.as_slice());
+            let mix = |frame: usize, sample| channels.iter_mut().for_each(|channel| channel[frame] += sample);
+            catch_panic(|| spout.pour(frames, mix)).ok();
+        }
         // A host that stopped at the first silence would hold back the verdict on what was just said.
         ProcessStatus::KeepAlive
     }
 
     fn deactivate(&mut self) {
-        self.tap = None;
+        (self.tap, self.spout) = (None, None);
     }
 }
 
@@ -91,4 +106,3 @@ impl Vst3Plugin for Voicemap {
 }
 
 nice_export_clap!(Voicemap);
-nice_export_vst3!(Voicemap);

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use nice_plug_egui::baseview::WindowWaker;
 use nice_plug_egui::{Frame, NiceEguiApp};
-use voicemap::live::{Action, Inlet, Origin, Preferences, Report, Session, Storage, catch_panic, lock};
+use voicemap::live::{Action, Inlet, Origin, Outlet, Preferences, Report, Session, Storage, catch_panic, lock};
 use voicemap::ui::View;
 
 use crate::state::State;
@@ -31,9 +31,12 @@ pub struct Backstage {
 }
 
 impl Backstage {
-    pub fn new(state: Arc<State>, inlet: Inlet, repaint: Repaint) -> Result<Self, String> {
+    pub fn new(state: Arc<State>, inlet: Inlet, outlet: Outlet, repaint: Repaint) -> Result<Self, String> {
         let wake = Arc::new(move || repaint.request());
-        let session = Session::new(inlet, Origin::Host, Preferences::default(), Storage::of_user(), wake)?;
+        let mut session = Session::new(inlet, Origin::Host, Preferences::default(), Storage::of_user(), wake)?;
+        session.set_output(Arc::new(move |rate_hz| {
+            outlet.open(rate_hz).ok_or_else(|| "The DAW is rendering, or has switched voicemap off.".to_owned())
+        }));
         let mut backstage = Self { session, view: View::default(), state, stored: Ok(Preferences::default()) };
         backstage.follow_host();
         Ok(backstage)

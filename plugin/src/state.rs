@@ -6,7 +6,7 @@ use nice_plug::prelude::Params;
 use serde_json::Value;
 use voicemap::live::{Preferences, lock, stored};
 
-/// The plugin has no parameters: nothing that it does is audible, so there is nothing to automate.
+/// The plugin has no parameters: it does not change the track's sound, so there is nothing to automate.
 #[derive(Params)]
 pub struct State {
     /// Kept as the host gave it, so that what this version cannot read goes back into the project unharmed.

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use cpal::traits::DeviceTrait;
-use cpal::{FromSample, SizedSample, StreamConfig};
+use cpal::{FromSample, SampleFormat, SizedSample, StreamConfig};
 
 use super::devices::{INPUT_BLOCK_FRAMES, OPEN_TIMEOUT, Vitals, Watched, with_sample_type};
 use super::{Direction, SoundSystem};
+use crate::formats::audio::{Resolution, WavFormat};
 use crate::live::{Inlet, Tap};
 use crate::ui::Device;
 
@@ -70,8 +71,8 @@ pub(super) struct Capture {
 }
 
 impl Capture {
-    pub fn new(inlet: &Inlet, rate_hz: u32, channels: usize, vitals: &Arc<Vitals>) -> Self {
-        Self { tap: inlet.connect(rate_hz, channels), channels, vitals: vitals.clone() }
+    pub fn new(inlet: &Inlet, format: WavFormat, vitals: &Arc<Vitals>) -> Self {
+        Self { tap: inlet.connect_device(format), channels: format.channels, vitals: vitals.clone() }
     }
 
     pub fn take<T: Copy>(&mut self, interleaved: &[T], to_float: impl Fn(T) -> f32) {
@@ -102,7 +103,13 @@ fn build<T: SizedSample>(
 where
     f32: FromSample<T>,
 {
-    let mut capture = Capture::new(inlet, config.sample_rate, config.channels.into(), vitals);
+    let resolution = match T::FORMAT {
+        SampleFormat::U8 | SampleFormat::I16 | SampleFormat::U16 => Resolution::Bits16,
+        SampleFormat::I24 => Resolution::Bits24,
+        _ => Resolution::Float,
+    };
+    let format = WavFormat { rate_hz: config.sample_rate, channels: config.channels.into(), resolution };
+    let mut capture = Capture::new(inlet, format, vitals);
     let callback = move |samples: &[T], _: &cpal::InputCallbackInfo| capture.take(samples, T::to_sample);
     device.build_input_stream(config, callback, vitals.on_error(), OPEN_TIMEOUT)
 }

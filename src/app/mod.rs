@@ -88,6 +88,11 @@ impl eframe::App for App {
             SourceState::Microphone(device) => Origin::Microphone(device.name.clone()),
             _ => Origin::Elsewhere,
         });
+        let output = sources.output.clone();
+        self.session.set_output(Arc::new(move |rate_hz| {
+            let speakers = speakers::Speakers::open(output.as_deref(), rate_hz);
+            Ok(Box::new(speakers.ok_or("No speakers or headphones were found.")?))
+        }));
         if let Some(report) = self.sound.take_report() {
             self.session.tell(report);
         }

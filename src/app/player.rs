@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::speakers::Speakers;
 use crate::formats::{self, audio::AudioFile};
-use crate::live::{Inlet, Tap};
+use crate::live::{Inlet, Output, Tap};
 use crate::signal::synthesis;
 
 const DEMO_RATE_HZ: u32 = 48_000;

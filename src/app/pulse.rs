@@ -11,6 +11,7 @@ use pulseaudio::{Client, RecordStream};
 
 use super::devices::{INPUT_BLOCK_FRAMES, Watched};
 use super::microphone::Capture;
+use crate::formats::audio::{Resolution, WavFormat};
 use crate::live::Inlet;
 
 pub(super) fn record(source: &str, inlet: &Inlet) -> Result<Watched, cpal::Error> {
@@ -24,11 +25,20 @@ pub(super) fn record(source: &str, inlet: &Inlet) -> Result<Watched, cpal::Error
         channel_map: info.channel_map,
         source_index: Some(info.index),
         buffer_attr: BufferAttr { fragment_size, ..Default::default() },
-        flags: StreamFlags { adjust_latency: true, ..Default::default() },
+        // Moved to another source when its own is unplugged, the stream would put that one's sound into a take.
+        flags: StreamFlags { adjust_latency: true, no_move: true, ..Default::default() },
         ..Default::default()
     };
     let vitals = Default::default();
-    let mut capture = Capture::new(inlet, sample_spec.sample_rate, sample_spec.channels.into(), &vitals);
+    let resolution = match info.sample_spec.format {
+        SampleFormat::S16Le | SampleFormat::S16Be | SampleFormat::U8 => Resolution::Bits16,
+        SampleFormat::S24Le | SampleFormat::S24Be | SampleFormat::S24In32Le | SampleFormat::S24In32Be => {
+            Resolution::Bits24
+        }
+        _ => Resolution::Float,
+    };
+    let format = WavFormat { rate_hz: sample_spec.sample_rate, channels: sample_spec.channels.into(), resolution };
+    let mut capture = Capture::new(inlet, format, &vitals);
     let callback = move |bytes: &[u8]| capture.take(bytes.as_chunks().0, f32::from_le_bytes);
     let stream: RecordStream = block_on(client.create_record_stream(parameters, callback))?;
     Ok(Watched::new((stream, client), vitals))

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 
+use super::lane::Arrival;
 use super::monitor::Monitor;
-use super::tap::Arrival;
 use super::{Hearing, Inlet, Stop, Task, Wake, lock};
 use crate::analyzer::{Analyzer, Event, Settings};
 use crate::draw::{Gap, MELODY_S};
@@ -82,7 +82,7 @@ impl Drop for Listener {
 
 /// Filters that ring down in silence reach numbers so small that some processors take a hundred times as long on them.
 #[expect(unsafe_code, reason = "Rust has no safe way to set the processor's floating-point mode")]
-fn flushing_denormals<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn flushing_denormals<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: the mode is set on the worker's own thread and restored afterwards. It only turns values under 1e-38
     // into zero, and the worker has no unsafe code that relies on a floating-point result.
     unsafe { no_denormals::no_denormals(work) }
@@ -114,11 +114,11 @@ impl Worker {
             let now = Instant::now();
             let stalled = now - last_samples > STALL;
             match arrival {
-                Arrival::Samples { count, rate_hz } => {
-                    self.analyse(&block[..count], rate_hz)?;
+                Arrival::Samples { count, format } => {
+                    self.analyse(&block[..count], format.rate_hz)?;
                     last_samples = Instant::now();
                 }
-                Arrival::Break { dropped_s } => self.end_run(dropped_s),
+                Arrival::Break { dropped_s, .. } => self.end_run(dropped_s),
                 Arrival::Nothing if stalled => self.end_run(0.0),
                 Arrival::Nothing => {}
             }

@@ -11,7 +11,7 @@ const METER_FALL_DB_PER_S: f32 = 30.0;
 const METER_HOLD_DB: f32 = 6.0;
 
 /// A 16-bit converter's largest sample is just under 1.
-const CLIPPING_PEAK: f32 = 0.99;
+pub(super) const CLIPPING_PEAK: f32 = 0.99;
 /// Less than the hiss of any microphone that is switched on.
 const SILENT_PEAK: f32 = 1e-4;
 /// A noise gate gives silence between sentences, so more of it is borne once something has been heard.

@@ -1,95 +1,73 @@
-//! The way from the audio thread to the worker. The audio thread's end, the [`Tap`], never allocates, locks or waits:
-//! what does not fit in the ring is dropped and counted, and the worker learns exactly where.
+//! Where sound comes in. The audio thread's [`Tap`] sends it down two lanes: mixed to the analysis, and untouched to
+//! the recorder, so that slow analysis cannot damage a take.
 
-use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
-use ringbuf::traits::{Consumer, Observer, Producer, Split};
-use ringbuf::{HeapCons, HeapProd, HeapRb};
+use super::lane::{Arrival, Entry, Lane, Reason};
+use crate::formats::audio::WavFormat;
 
-use super::lock;
-
-/// How far the worker may fall behind before sound is dropped.
-const RING_S: usize = 2;
-/// Room for a host's largest blocks at a low rate.
-const LEAST_RING_SAMPLES: usize = 1 << 16;
-const MOST_PENDING_CUTS: usize = 16;
+/// How far each reader may fall behind before sound is dropped.
+const ANALYSIS_RING_S: usize = 2;
+const RECORDING_RING_S: usize = 8;
 const ALL_CHANNELS: usize = usize::MAX;
 
-/// Where sound comes in. It outlives the streams that are connected to it and the workers that read it.
+/// It outlives the streams that are connected to it and the workers that read it.
 #[derive(Clone, Default)]
 pub struct Inlet {
     controls: Arc<Controls>,
-    /// Oldest first: a stream is read to its end before the next. The audio thread never takes this lock.
-    feeds: Arc<Mutex<VecDeque<Feed>>>,
+    analysis: Lane,
+    pub(super) recording: Lane,
 }
 
 struct Controls {
-    listening: AtomicBool,
     picked_channel: AtomicUsize,
     channels: AtomicUsize,
     /// The bits of an `f32`, which sort like the number as long as it is not negative.
     peak: AtomicU32,
+    own_sounds: AtomicUsize,
 }
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { listening: false.into(), picked_channel: ALL_CHANNELS.into(), channels: 0.into(), peak: 0.into() }
+        Self { picked_channel: ALL_CHANNELS.into(), channels: 0.into(), peak: 0.into(), own_sounds: 0.into() }
     }
 }
 
-/// A break in the stream, after `at` samples had gone into the ring.
-#[derive(Clone, Copy)]
-struct Cut {
-    at: u64,
-    dropped: u64,
+/// While one of these exists, what comes in is metered, and neither analysed nor recorded.
+pub(super) struct OwnSound(Arc<Controls>);
+
+impl Drop for OwnSound {
+    fn drop(&mut self) {
+        self.0.own_sounds.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
-/// The audio thread's end of one stream.
+/// The audio thread's end of one stream. It never allocates, locks or waits.
 pub struct Tap {
     controls: Arc<Controls>,
-    samples: HeapProd<f32>,
-    cuts: HeapProd<Cut>,
-    written: u64,
-    /// The samples dropped in a break that the worker has not been told of yet.
-    dropped: Option<u64>,
-}
-
-/// The worker's end of one stream.
-struct Feed {
-    rate_hz: u32,
-    samples: HeapCons<f32>,
-    cuts: HeapCons<Cut>,
-    read: u64,
-}
-
-/// What the worker finds in the inlet.
-#[derive(Debug, PartialEq)]
-pub(super) enum Arrival {
-    Nothing,
-    Samples {
-        count: usize,
-        rate_hz: u32,
-    },
-    /// What comes next does not follow on from what came before.
-    Break {
-        dropped_s: f64,
-    },
+    analysis: Entry,
+    recording: Option<Entry>,
+    hears_own_sound: bool,
 }
 
 impl Inlet {
-    /// Begins a stream. This allocates, so it belongs where the stream is set up, not in its callback.
+    /// Begins a stream of floats. This allocates, so it belongs where the stream is set up, not in its callback.
     pub fn connect(&self, rate_hz: u32, channels: usize) -> Tap {
-        let (samples, samples_out) = HeapRb::new((rate_hz as usize * RING_S).max(LEAST_RING_SAMPLES)).split();
-        let (cuts, cuts_out) = HeapRb::new(MOST_PENDING_CUTS).split();
-        let mut feeds = lock(&self.feeds);
-        if !self.is_listening() {
-            feeds.clear();
-        }
-        feeds.push_back(Feed { rate_hz, samples: samples_out, cuts: cuts_out, read: 0 });
+        self.connect_device(WavFormat::float(rate_hz, channels))
+    }
+
+    /// Begins a stream whose takes are stored in `format`.
+    pub fn connect_device(&self, format: WavFormat) -> Tap {
+        let recording = (format.channels > 0).then(|| self.recording.connect(format, RECORDING_RING_S));
+        Tap { recording, ..self.connect_render(format.rate_hz, format.channels) }
+    }
+
+    /// Begins a stream that can be analysed and not recorded: a host's offline render.
+    pub fn connect_render(&self, rate_hz: u32, channels: usize) -> Tap {
         self.controls.channels.store(channels, Ordering::Relaxed);
-        Tap { controls: self.controls.clone(), samples, cuts, written: 0, dropped: None }
+        let analysis = self.analysis.connect(WavFormat::float(rate_hz, 1), ANALYSIS_RING_S);
+        Tap { controls: self.controls.clone(), analysis, recording: None, hears_own_sound: false }
     }
 
     /// How many channels the newest stream has.
@@ -102,20 +80,24 @@ impl Inlet {
         self.controls.picked_channel.store(channel.unwrap_or(ALL_CHANNELS), Ordering::Relaxed);
     }
 
-    fn is_listening(&self) -> bool {
-        self.controls.listening.load(Ordering::Relaxed)
+    /// How many samples the recorder has yet to read. A source that is faster than real time waits on this.
+    pub fn unrecorded_samples(&self) -> u64 {
+        self.recording.unread()
     }
 
-    /// While no one listens, taps do nothing. Whoever starts to hears none of what was left in the rings.
+    /// While no one listens, nothing goes to the analysis. Whoever starts to hears none of what was left in the rings.
     pub(super) fn set_listening(&self, listening: bool) {
-        if listening {
-            for feed in lock(&self.feeds).iter_mut() {
-                feed.read += feed.samples.clear() as u64;
-                feed.cuts.clear();
-            }
-            self.take_peak();
-        }
-        self.controls.listening.store(listening, Ordering::Relaxed);
+        self.take_peak();
+        self.analysis.set_open(listening);
+    }
+
+    pub(super) fn own_sound(&self) -> OwnSound {
+        self.controls.own_sounds.fetch_add(1, Ordering::Relaxed);
+        OwnSound(self.controls.clone())
+    }
+
+    pub(super) fn hears_own_sound(&self) -> bool {
+        self.controls.own_sounds.load(Ordering::Relaxed) > 0
     }
 
     /// The largest sample on any channel that is listened to, since the last call.
@@ -124,50 +106,47 @@ impl Inlet {
     }
 
     pub(super) fn read(&self, block: &mut [f32]) -> Arrival {
-        let mut feeds = lock(&self.feeds);
-        let replaced = feeds.len() > 1;
-        let Some(feed) = feeds.front_mut() else { return Arrival::Nothing };
-        // In this order: a tap's last samples are in the ring before it lets go, and a cut before the samples after it.
-        let ended = replaced || !feed.samples.write_is_held();
-        let mut count = feed.samples.occupied_len().min(block.len());
-        if let Some(&cut) = feed.cuts.try_peek() {
-            if cut.at <= feed.read {
-                feed.cuts.skip(1);
-                return Arrival::Break { dropped_s: cut.dropped as f64 / f64::from(feed.rate_hz) };
-            }
-            count = count.min((cut.at - feed.read) as usize);
-        }
-        if count > 0 {
-            feed.read += feed.samples.pop_slice(&mut block[..count]) as u64;
-            Arrival::Samples { count, rate_hz: feed.rate_hz }
-        } else if ended {
-            feeds.pop_front();
-            Arrival::Break { dropped_s: 0.0 }
-        } else {
-            Arrival::Nothing
-        }
+        self.analysis.read(block)
     }
+}
+
+/// The picked channel if there is such a one, and otherwise all.
+pub(super) fn heard_channels(picked: Option<usize>, channels: usize) -> std::ops::Range<usize> {
+    picked.filter(|&picked| picked < channels).map_or(0..channels, |picked| picked..picked + 1)
 }
 
 impl Tap {
     /// Takes in a block of `frames`, of which `sample(frame, channel)` gives each sample.
     pub fn push(&mut self, frames: usize, channels: usize, sample: impl Fn(usize, usize) -> f32) {
-        if !self.controls.listening.load(Ordering::Relaxed) || channels == 0 {
-            self.dropped = None;
+        if channels == 0 {
             return;
         }
-        if !self.make_way(frames) {
-            *self.dropped.get_or_insert(0) += frames as u64;
-            return;
-        }
-        let picked = self.controls.picked_channel.load(Ordering::Relaxed);
-        let heard = if picked < channels { picked..picked + 1 } else { 0..channels };
+        let heard = heard_channels(Some(self.controls.picked_channel.load(Ordering::Relaxed)), channels);
         let share = 1.0 / heard.len() as f32;
         let mut peak = 0.0_f32;
-        self.written += self.samples.push_iter((0..frames).map(|frame| {
+        let mut mixed = |frame, _| {
             let samples = heard.clone().map(|channel| sample(frame, channel)).filter(|sample| sample.is_finite());
             samples.inspect(|sample| peak = peak.max(sample.abs())).sum::<f32>() * share
-        })) as u64;
+        };
+        let own_sound = self.controls.own_sounds.load(Ordering::Relaxed) > 0;
+        if own_sound && !self.hears_own_sound {
+            // The empty block tells the readers at once, so that what was being said comes to its end.
+            for entry in self.entries() {
+                entry.interrupt(Reason::OwnSound);
+                entry.push(0, |_, _| 0.0);
+            }
+        }
+        self.hears_own_sound = own_sound;
+        if own_sound {
+            for frame in 0..frames {
+                mixed(frame, 0);
+            }
+        } else {
+            self.analysis.push(frames, mixed);
+            if let Some(recording) = &mut self.recording {
+                recording.push(frames, |frame, channel| sample(frame, channel.min(channels - 1)));
+            }
+        }
         self.controls.peak.fetch_max(peak.to_bits(), Ordering::Relaxed);
     }
 
@@ -177,26 +156,18 @@ impl Tap {
 
     /// Says that the next block does not follow on from the last, as when a host's play head jumps.
     pub fn interrupt(&mut self) {
-        self.dropped.get_or_insert(0);
+        self.entries().for_each(|entry| entry.interrupt(Reason::Lost));
     }
 
-    /// Whether a block may go in, having told the worker of any break before it.
-    fn make_way(&mut self, frames: usize) -> bool {
-        let room = self.samples.vacant_len();
-        let Some(dropped) = self.dropped else { return room >= frames };
-        // Waiting for half the ring makes one clean gap of what would be many small ones.
-        let caught_up = dropped == 0 || room >= self.samples.capacity().get() / 2;
-        let told = room >= frames && caught_up && self.cuts.try_push(Cut { at: self.written, dropped }).is_ok();
-        if told {
-            self.dropped = None;
-        }
-        told
+    fn entries(&mut self) -> impl Iterator<Item = &mut Entry> {
+        self.recording.iter_mut().chain([&mut self.analysis])
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::live::lane::LEAST_RING_FRAMES;
 
     fn listening() -> Inlet {
         let inlet = Inlet::default();
@@ -205,7 +176,7 @@ mod tests {
     }
 
     fn samples(inlet: &Inlet) -> Vec<f32> {
-        let mut block = vec![0.0; LEAST_RING_SAMPLES];
+        let mut block = vec![0.0; LEAST_RING_FRAMES];
         let Arrival::Samples { count, .. } = inlet.read(&mut block) else { panic!("no samples came") };
         block.truncate(count);
         block
@@ -236,15 +207,15 @@ mod tests {
     fn what_does_not_fit_is_counted_and_reported_where_it_fell_out() {
         let inlet = listening();
         let mut tap = inlet.connect(8_000, 1);
-        tap.push_mono(&[0.1; LEAST_RING_SAMPLES]);
+        tap.push_mono(&[0.1; LEAST_RING_FRAMES]);
         tap.push_mono(&[0.2; 3_000]);
         tap.push_mono(&[0.2; 1_000]);
-        let mut most = vec![0.0; LEAST_RING_SAMPLES - 2];
+        let mut most = vec![0.0; LEAST_RING_FRAMES - 2];
         inlet.read(&mut most);
         tap.push_mono(&[0.3]);
 
         assert_eq!(samples(&inlet), [0.1, 0.1]);
-        assert_eq!(inlet.read(&mut most), Arrival::Break { dropped_s: 0.5 });
+        assert_eq!(inlet.read(&mut most), Arrival::Break { dropped_s: 0.5, reason: Reason::Lost });
         assert_eq!(samples(&inlet), [0.3]);
     }
 
@@ -263,7 +234,8 @@ mod tests {
         let mut second = inlet.connect(48_000, 1);
         second.push_mono(&[0.2]);
         let arrivals = [(); 4].map(|()| inlet.read(&mut [0.0; 8]));
-        let one_at = |rate_hz| Arrival::Samples { count: 1, rate_hz };
-        assert_eq!(arrivals, [one_at(8_000), Arrival::Break { dropped_s: 0.0 }, one_at(48_000), Arrival::Nothing]);
+        let one_at = |rate_hz| Arrival::Samples { count: 1, format: WavFormat::float(rate_hz, 1) };
+        let ended = Arrival::Break { dropped_s: 0.0, reason: Reason::StreamEnded };
+        assert_eq!(arrivals, [one_at(8_000), ended, one_at(48_000), Arrival::Nothing]);
     }
 }

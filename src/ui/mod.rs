@@ -10,6 +10,7 @@ mod live_screen;
 mod map_picker;
 mod notices;
 mod people;
+mod rescue;
 mod settings;
 mod sources;
 mod stage;

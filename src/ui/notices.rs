@@ -82,6 +82,7 @@ pub(super) fn show(ui: &Ui, places: &Places, stage: &mut Stage) {
             },
         );
     }
+    super::rescue::show(ui, stage);
     if let Some(report) = stage.session.report() {
         float(ui, "report", places.report_foot, Align2::CENTER_BOTTOM, egui::Frame::NONE, |ui| {
             report_strip(ui, look, report, stage.outcome)

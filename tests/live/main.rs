@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod devices;
+mod recorder;
 #[cfg(target_os = "linux")]
 mod room;
 mod screenshot;

@@ -1,13 +1,15 @@
 //! The view in a test harness: sound goes in through a tap, and all else by clicks.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use voicemap::formats::audio::{self, Sound};
-use voicemap::live::{Action, Inlet, Origin, Preferences, SMALLEST_WINDOW, Session, Storage, Tap, Theme, USUAL_WINDOW};
+use voicemap::live::{
+    Action, Inlet, Origin, Output, Preferences, Recording, SMALLEST_WINDOW, Session, Storage, Tap, Theme, USUAL_WINDOW,
+};
 use voicemap::signal::synthesis::{FIVE_VOWELS, demo, vowel};
 use voicemap::ui::{Device, SourceRequest, SourceState, Sources, View};
 
@@ -50,8 +52,24 @@ pub struct Inside {
 pub struct Window {
     pub harness: Harness<'static, Inside>,
     pub tap: Tap,
+    pub inlet: Inlet,
+    /// Each sound that the window has played, with a little silence after it.
+    pub played: Arc<Mutex<Vec<Sound>>>,
     pub home: Arc<TempDir>,
     camera: Camera,
+}
+
+/// They have played a sound as soon as they have it.
+struct InstantSpeakers(Arc<Mutex<Vec<Sound>>>);
+
+impl Output for InstantSpeakers {
+    fn queue(&mut self, samples: &[f32]) {
+        self.0.lock().unwrap().last_mut().unwrap().samples.extend(samples);
+    }
+
+    fn advance(&mut self) -> Option<f64> {
+        Some(f64::MAX)
+    }
 }
 
 /// What a window starts from: by default the app on a microphone, on a computer that is offline.
@@ -94,6 +112,12 @@ impl Setting {
         };
         let storage = Storage { home: self.home.path().to_owned(), ..self.storage };
         let mut session = Session::new(inlet.clone(), origin, self.preferences, storage, Arc::new(|| ())).unwrap();
+        let played = Arc::<Mutex<Vec<Sound>>>::default();
+        let its_played = played.clone();
+        session.set_output(Arc::new(move |rate_hz| {
+            its_played.lock().unwrap().push(Sound { samples: Vec::new(), rate_hz });
+            Ok(Box::new(InstantSpeakers(its_played.clone())))
+        }));
         session.set_listening(true);
         let inside = Inside { view: View::default(), session, sources: self.sources, requests: Vec::new() };
         let show = |ui: &mut egui::Ui, inside: &mut Inside| {
@@ -105,7 +129,7 @@ impl Setting {
             .with_max_steps(16)
             .renderer(camera.clone())
             .build_ui_state(show, inside);
-        Window { harness, tap: inlet.connect(RATE_HZ, 2), home: self.home, camera }
+        Window { harness, tap: inlet.connect(RATE_HZ, 2), inlet, played, home: self.home, camera }
     }
 }
 
@@ -133,6 +157,36 @@ impl Window {
                 session.heard().now_s > due_s - 0.08 || calibrating != session.calibrating().is_some()
             });
         }
+        self.harness.run();
+    }
+
+    /// Says something into a hands-free take, and keeps quiet until that take is in the records.
+    pub fn say_take(&mut self, samples: &[f32]) {
+        self.wait_for_quiet();
+        wait_until("a take waits for speech", || {
+            self.harness.step();
+            self.session().recording() == Recording::Waiting
+        });
+        self.feed(&with_hiss([&[0.0; 9_600], samples].concat()));
+        let pause = with_hiss(vec![0.0; 1_600]);
+        wait_until("the take is over", || {
+            self.feed(&pause);
+            self.session().recording() == Recording::Idle
+        });
+        self.settle();
+    }
+
+    /// Sends in exactly these samples, and waits until the recorder has them.
+    pub fn feed(&mut self, samples: &[f32]) {
+        for piece in samples.chunks(RATE_HZ as usize) {
+            self.tap.push_mono(piece);
+            wait_until("the recorder has the sound", || self.inlet.unrecorded_samples() == 0);
+        }
+    }
+
+    /// Waits until what the window plays has died away, and the microphone is heard again.
+    pub fn wait_for_quiet(&mut self) {
+        wait_until("the window has stopped playing", || !self.session().is_playing());
         self.harness.run();
     }
 

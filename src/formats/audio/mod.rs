@@ -3,11 +3,14 @@
 mod analysis;
 mod channels;
 mod packets;
+mod recording;
 mod wav;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+pub use recording::{Resolution, WavFormat, close_wav, write_wav};
 
 use super::{Cause, Error};
 

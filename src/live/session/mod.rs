@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod maps;
+mod sound;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -10,6 +11,8 @@ pub use maps::download_size;
 
 use super::calibration::Calibrations;
 use super::encoder::{EncoderJob, EncoderSource};
+use super::playback::Playback;
+use super::recorder::Recorder;
 use super::{
     Calibrating, Clerk, Export, Hearing, History, Inlet, Listener, Message, Preferences, Query, Storage, Task, Wake,
     portable,
@@ -44,6 +47,14 @@ pub enum Action {
     /// Hides a take, and offers to undo that.
     DeleteTake(Id),
     RestoreTake(Id),
+    /// Tries again to save the takes that could not be, or gives them up.
+    SettleUnsaved {
+        keep: bool,
+    },
+    SettleInterrupted {
+        take: Id,
+        keep: bool,
+    },
     RestartAnalysis,
     DismissReport,
 }
@@ -109,6 +120,8 @@ pub struct Session {
     frozen: Option<Frozen>,
     exports: Vec<Task<PathBuf>>,
     report: Option<Report>,
+    recorder: Recorder,
+    playback: Playback,
     clerk: Clerk,
     kept_maps: Mutex<Query<(), Vec<KeptMap>>>,
 }
@@ -129,6 +142,8 @@ impl Session {
             vowel_map_in_use: embedded.vowel_map.clone(),
             emotion_map_in_use: embedded.emotion_map.clone(),
             calibrations: Calibrations::new(&storage.home),
+            recorder: Recorder::new(inlet.recording.clone(), Records::at(&storage.home), wake.clone()),
+            playback: Playback::default(),
             clerk: Clerk::new(Records::at(&storage.home), wake.clone()),
             kept_maps: Mutex::default(),
             preferences: embedded,
@@ -157,8 +172,11 @@ impl Session {
         if self.listening != listening {
             self.listening = listening;
             self.calibrating = None;
+            self.recorder.set_listening(listening);
             if listening {
                 self.reload_calibrations();
+            } else {
+                self.stop_playing();
             }
             self.restart();
         }
@@ -185,6 +203,7 @@ impl Session {
             );
         }
         self.report = self.clerk.take_report().or(self.report.take());
+        self.update_sound();
         self.finish_calibration();
         self.finish_encoder_job();
         self.exports.retain(|export| {
@@ -231,6 +250,8 @@ impl Session {
                 self.clerk.change("The take was not restored", move |db| takes::set_state(db, id, takes::State::Kept));
             }
             Action::RestartAnalysis => self.restart(),
+            Action::SettleUnsaved { keep } => self.recorder.settle_unsaved(keep),
+            Action::SettleInterrupted { take, keep } => self.settle_interrupted(take, keep),
             Action::DismissReport => self.report = None,
         }
     }
