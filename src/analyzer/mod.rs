@@ -74,6 +74,7 @@ impl Analyzer {
             speech: false,
             dot: settings.vowel_map.clone().map(Dot::new),
             spectrogram: settings.spectrogram,
+            kept: None,
             utterances: Utterances::new(settings),
         };
         Ok(Self {
@@ -104,6 +105,19 @@ impl Analyzer {
 
     /// Reports the last frames and the last utterance. After a gap in the sound, finish and make a new analyzer.
     pub fn finish(mut self, on_event: &mut impl FnMut(Event)) {
+        self.end(on_event);
+    }
+
+    /// Analyses a whole recording, and also returns all that was seen of each of its frames.
+    #[cfg(feature = "records")]
+    pub(crate) fn observe(mut self, samples: &[f32], on_event: &mut impl FnMut(Event)) -> Vec<Observation> {
+        self.frames.kept = Some(Vec::new());
+        self.push(samples, on_event);
+        self.end(on_event);
+        self.frames.kept.unwrap_or_default()
+    }
+
+    fn end(&mut self, on_event: &mut dyn FnMut(Event)) {
         self.resampled.clear();
         self.resampler.finish(&mut self.resampled);
         let mut measure = |window: Window| self.frames.measure(window, on_event);
@@ -122,6 +136,7 @@ struct Frames {
     speech: bool,
     dot: Option<Dot>,
     spectrogram: bool,
+    kept: Option<Vec<Observation>>,
     utterances: Utterances,
 }
 
@@ -138,6 +153,7 @@ impl Frames {
         // A very steady vowel can pass for an instrument until its formants are looked at.
         self.speech = pitch.speech_probability > least || formants.is_vowel() || still_a_vowel;
         let seen = Observation::new(self.speech, &self.spectrum, pitch, formants);
+        self.kept.iter_mut().for_each(|kept| kept.push(seen));
         if !self.speech {
             self.reference.pause();
         } else if let Some(f0_hz) = pitch.f0_hz {

@@ -70,7 +70,12 @@ pub fn of_frame(set: FeatureSet, frame: &Observation) -> Vec<f32> {
 
 /// The most prominent vowel among `frames`.
 pub fn of_utterance(set: FeatureSet, frames: &[Observation]) -> Option<Features> {
-    let vowel = most_prominent(frames)?;
+    measure(set, frames, true)
+}
+
+/// The same. A vowel that is held for as long as the speaker likes is not `timed`: its length says nothing.
+pub fn measure(set: FeatureSet, frames: &[Observation], timed: bool) -> Option<Features> {
+    let vowel: Vec<Observation> = most_prominent(frames)?.into_iter().map(|index| frames[index]).collect();
     let states: Vec<[f32; STATE]> = vowel.iter().map(|frame| state(set, frame)).collect();
     let between = |(from, to): (f32, f32)| {
         let part = &states[(from * states.len() as f32) as usize..(to * states.len() as f32).ceil() as usize];
@@ -79,7 +84,8 @@ pub fn of_utterance(set: FeatureSet, frames: &[Observation]) -> Option<Features>
             median(&mut known).unwrap_or(f32::NAN)
         })
     };
-    let values = row(set, [(0.1, 0.3), (0.3, 0.7), (0.7, 0.9)].map(between), vowel.len() as f32 * FRAME_S as f32);
+    let seconds = if timed { vowel.len() as f32 * FRAME_S as f32 } else { f32::NAN };
+    let values = row(set, [(0.1, 0.3), (0.3, 0.7), (0.7, 0.9)].map(between), seconds);
     Features::new(set, values, &vowel)
 }
 
@@ -88,8 +94,8 @@ pub fn chart_logs(values: &[f32]) -> [f32; 2] {
     [0, 1].map(|n| values[n] - values[4] + (TYPICAL[n] / TYPICAL[4]).ln())
 }
 
-/// With its doubtful edges, which get no dot but belong to its length and movement.
-fn most_prominent(frames: &[Observation]) -> Option<Vec<Observation>> {
+/// The numbers of its frames. With its doubtful edges, which get no dot but belong to its length and movement.
+pub fn most_prominent(frames: &[Observation]) -> Option<Vec<usize>> {
     let vowel_frames: Vec<usize> = (0..frames.len()).filter(|&i| frames[i].formants.may_be_vowel()).collect();
     let prominence = |run: &[usize]| {
         run.len() as f32 * mean(run.iter().map(|&i| 10f32.powf(frames[i].level_db / 20.0))).unwrap_or(0.0)
@@ -98,6 +104,6 @@ fn most_prominent(frames: &[Observation]) -> Option<Vec<Observation>> {
         .chunk_by(|a, b| b - a <= LONGEST_BREAK_FRAMES + 1)
         .max_by(|a, b| prominence(a).total_cmp(&prominence(b)))?;
     let peak_db = run.iter().map(|&i| frames[i].level_db).fold(f32::MIN, f32::max);
-    let vowel: Vec<_> = run.iter().map(|&i| frames[i]).filter(|frame| frame.level_db > peak_db - RANGE_DB).collect();
+    let vowel: Vec<_> = run.iter().copied().filter(|&i| frames[i].level_db > peak_db - RANGE_DB).collect();
     (vowel.len() >= SHORTEST_FRAMES).then_some(vowel)
 }

@@ -115,6 +115,11 @@ impl Located<'_> {
         [sums[0] / sums[2], sums[1] / sums[2]]
     }
 
+    /// Whether the speech is enough like the training speech to be given a verdict.
+    pub fn is_familiar(&self) -> bool {
+        self.familiar
+    }
+
     pub fn probabilities(&self, sharpness: f32) -> Vec<f32> {
         let mut probabilities = self.weigh(sharpness, 0..self.map.labels().len());
         normalise(&mut probabilities);
