@@ -104,7 +104,7 @@ impl Analyzer {
     }
 
     /// Reports the last frames and the last utterance. After a gap in the sound, finish and make a new analyzer.
-    pub fn finish(mut self, on_event: &mut impl FnMut(Event)) {
+    pub fn finish(self, on_event: &mut impl FnMut(Event)) {
         self.end(on_event);
     }
 
@@ -113,17 +113,18 @@ impl Analyzer {
     pub(crate) fn observe(mut self, samples: &[f32], on_event: &mut impl FnMut(Event)) -> Vec<Observation> {
         self.frames.kept = Some(Vec::new());
         self.push(samples, on_event);
-        self.end(on_event);
-        self.frames.kept.unwrap_or_default()
+        self.end(on_event).unwrap_or_default()
     }
 
-    fn end(&mut self, on_event: &mut dyn FnMut(Event)) {
+    /// Returns the frames that were kept.
+    fn end(mut self, on_event: &mut dyn FnMut(Event)) -> Option<Vec<Observation>> {
         self.resampled.clear();
         self.resampler.finish(&mut self.resampled);
         let mut measure = |window: Window| self.frames.measure(window, on_event);
         self.framer.push(&self.resampled, &mut measure);
         self.framer.finish(&mut measure);
         self.frames.utterances.end(on_event);
+        self.frames.kept
     }
 }
 
