@@ -2,6 +2,7 @@
 
 mod analyze;
 mod classify;
+mod corpus;
 #[cfg(feature = "app")]
 mod devices;
 mod evaluate;
@@ -39,6 +40,7 @@ enum Command {
     Analyze(analyze::Arguments),
     Train(train::Arguments),
     Classify(classify::Arguments),
+    Corpus(corpus::Arguments),
     Evaluate(evaluate::Arguments),
 }
 
@@ -56,6 +58,7 @@ pub fn main() -> ExitCode {
         Some(Command::Analyze(arguments)) => analyze::run(&arguments),
         Some(Command::Train(arguments)) => train::run(&arguments),
         Some(Command::Classify(arguments)) => classify::run(&arguments),
+        Some(Command::Corpus(arguments)) => corpus::run(&arguments),
         Some(Command::Evaluate(arguments)) => evaluate::run(&arguments),
     };
     match result {

@@ -27,11 +27,15 @@ pub struct Entry {
 
 /// Reads a manifest's rows, in order. Only the `path` column is required, and unknown columns are ignored.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Entry>, Error> {
-    let path = path.as_ref();
+    Ok(read_with_sheet(path.as_ref())?.1)
+}
+
+/// The same with the sheet, which has a row for each entry.
+pub(super) fn read_with_sheet(path: &Path) -> Result<(Sheet, Vec<Entry>), Error> {
     let sheet = Sheet::read(path, |cells| cells.iter().any(|cell| cell.eq_ignore_ascii_case("path")))?;
     sheet
         .ok_or_else(|| Cause::Malformed("a manifest needs a header with a column called \"path\"".into()))
-        .and_then(|sheet| entries(&sheet, path.parent().unwrap_or(path)))
+        .and_then(|sheet| entries(&sheet, path.parent().unwrap_or(path)).map(|entries| (sheet, entries)))
         .map_err(|cause| Error::new(path, cause))
 }
 

@@ -2,8 +2,10 @@
 
 mod atomic;
 pub mod audio;
+pub mod corpus;
 pub mod delimited;
 mod error;
+pub mod listening;
 pub mod manifest;
 pub mod prompts;
 pub mod results;

@@ -20,7 +20,7 @@ pub struct KeptMap {
 }
 
 impl KeptMap {
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+    pub(super) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self { id: row.get("id")?, name: row.get("name")?, kind: row.get("kind")? })
     }
 }

@@ -3,6 +3,7 @@
 
 mod archive;
 mod columns;
+pub mod corpora;
 mod error;
 pub mod maps;
 pub mod people;

@@ -60,7 +60,7 @@ impl Person {
         self.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase())
     }
 
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+    pub(super) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             role: row.get("role")?,
@@ -111,13 +111,20 @@ pub fn delete(records: &Records, id: Id, their_maps: bool) -> Result<()> {
         }
         Ok(db.execute("DELETE FROM people WHERE id = ?", [id])?)
     })?;
-    // An export or an import that was cut short may have left a copy there.
-    std::fs::remove_dir_all(records.folder.join(SCRATCH)).ok();
-    match records.read(|db| all(db, "SELECT file FROM doomed", (), |row| row.get::<_, String>(0)))?.first() {
-        Some(file) => Err(super::Error::Refused(format!(
-            "{} could not be removed; close any program that has it open, and voicemap will try again",
-            records.folder.join(file).display()
-        ))),
-        None => Ok(()),
+    records.leave_no_files()
+}
+
+impl Records {
+    /// After a deletion, makes sure that no file of what was deleted is left.
+    pub(super) fn leave_no_files(&self) -> Result<()> {
+        // An export or an import that was cut short may have left a copy there.
+        std::fs::remove_dir_all(self.folder.join(SCRATCH)).ok();
+        match self.read(|db| all(db, "SELECT file FROM doomed", (), |row| row.get::<_, String>(0)))?.first() {
+            Some(file) => Err(super::Error::Refused(format!(
+                "{} could not be removed; close any program that has it open, and voicemap will try again",
+                self.folder.join(file).display()
+            ))),
+            None => Ok(()),
+        }
     }
 }
