@@ -17,6 +17,8 @@ pub mod formats;
 pub mod live;
 pub mod maps;
 #[cfg(feature = "records")]
+pub mod practice;
+#[cfg(feature = "records")]
 pub mod records;
 pub mod signal;
 mod simd;

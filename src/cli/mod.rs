@@ -2,6 +2,7 @@
 
 mod analyze;
 mod classify;
+mod compare;
 mod corpus;
 #[cfg(feature = "app")]
 mod devices;
@@ -41,6 +42,7 @@ enum Command {
     Train(train::Arguments),
     Classify(classify::Arguments),
     Corpus(corpus::Arguments),
+    Compare(compare::Arguments),
     Evaluate(evaluate::Arguments),
 }
 
@@ -59,6 +61,7 @@ pub fn main() -> ExitCode {
         Some(Command::Train(arguments)) => train::run(&arguments),
         Some(Command::Classify(arguments)) => classify::run(&arguments),
         Some(Command::Corpus(arguments)) => corpus::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Evaluate(arguments)) => evaluate::run(&arguments),
     };
     match result {

@@ -40,7 +40,7 @@ pub struct Arguments {
     resources: Resources,
 }
 
-fn ages(text: &str) -> Result<[u32; 2]> {
+pub fn ages(text: &str) -> Result<[u32; 2]> {
     let (from, to) = text.split_once(['-', '–']).unwrap_or((text, text));
     let range = from.trim().parse().ok().zip(to.trim().parse().ok()).filter(|(from, to)| from <= to);
     range.map(Into::into).context("write it like 4-6, or 4-6,18-60")

@@ -8,12 +8,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use resvg::tiny_skia::{ColorU8, Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
+use super::lettering::{BASELINE_DROP, typefaces};
 use super::{Align, Color, Drawing, Point, Rect, Shape, Typefaces, hexagon_corners};
 
 /// Sharp on a dense screen and in print.
 const PIXELS_PER_POINT: f32 = 2.0;
-/// From the middle of a line of the typeface down to its baseline, as a share of its size.
-const BASELINE_DROP: f32 = 0.388;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PictureFormat {
@@ -55,9 +54,8 @@ impl Drawing {
 
     fn render(&self) -> io::Result<Pixmap> {
         let typefaces = usvg::FontdbResolver::new(|| {
-            let Typefaces { regular, bold, signs } = Typefaces::embedded();
             let mut database = fontdb::Database::new();
-            for bytes in [regular, bold, signs] {
+            for bytes in typefaces() {
                 database.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
             }
             database

@@ -7,8 +7,11 @@ pub mod delimited;
 mod error;
 pub mod listening;
 pub mod manifest;
+#[cfg(feature = "draw")]
+pub mod photo;
 pub mod prompts;
 pub mod results;
+pub mod speaker_details;
 pub mod textgrid;
 pub mod vmap;
 

@@ -16,6 +16,7 @@ mod session;
 pub mod stored;
 mod tap;
 mod task;
+pub mod therapy;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Params, Row, ToSql};
+use sha2::{Digest, Sha256};
 
 use super::Result;
 
@@ -18,6 +19,12 @@ impl Id {
     pub fn random() -> Self {
         // Its keys come from the system's own source of randomness.
         Self((RandomState::new().hash_one(()) >> 1) as i64)
+    }
+
+    /// The same for the same bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        let digest = Sha256::digest(bytes);
+        Self(i64::from_be_bytes(std::array::from_fn(|byte| digest[byte])) & i64::MAX)
     }
 }
 

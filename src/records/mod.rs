@@ -5,9 +5,14 @@ mod archive;
 mod columns;
 pub mod corpora;
 mod error;
+pub mod exercises;
 pub mod maps;
 pub mod people;
+pub mod prompt_lists;
+pub mod references;
+pub mod scores;
 pub mod takes;
+pub mod visits;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -10,8 +10,10 @@ use super::{Id, Records, Result, SCRATCH};
 pub enum Role {
     Client,
     Speaker,
+    /// From a manifest, for a clinic's reference.
+    Reference,
 }
-stored_as_words!(Role { Client = "client", Speaker = "speaker" });
+stored_as_words!(Role { Client = "client", Speaker = "speaker", Reference = "reference" });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sex {
@@ -88,7 +90,12 @@ pub fn list(db: &Connection, role: Role) -> Result<Vec<Person>> {
 }
 
 pub fn get(db: &Connection, id: Id) -> Result<Person> {
-    Ok(db.query_row("SELECT * FROM people WHERE id = ?", [id], Person::from_row)?)
+    Ok(find(db, id)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+}
+
+/// Absent for someone who has been deleted.
+pub fn find(db: &Connection, id: Id) -> Result<Option<Person>> {
+    Ok(all(db, "SELECT * FROM people WHERE id = ?", [id], Person::from_row)?.pop())
 }
 
 /// Adds the person, or changes them.

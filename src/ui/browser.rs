@@ -10,8 +10,6 @@ use super::theme::{Look, color32};
 use super::widgets::{button_row, dialog, primary_button, text_field};
 use crate::live::{expanded, portable};
 
-pub const AUDIO_EXTENSIONS: &[&str] = &["wav", "flac", "ogg", "oga", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"];
-
 /// What is being looked for.
 pub struct Files {
     title: &'static str,

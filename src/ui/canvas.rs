@@ -1,10 +1,13 @@
 //! Paints a drawing on the screen.
 
+use std::sync::Arc;
+
 use egui::{Align2, Color32, ColorImage, Context, FontId, Id, Pos2, Response, Role, Sense, Stroke, TextureHandle};
 use egui::{TextureOptions, Ui, Vec2, WidgetInfo, pos2};
 
 use super::theme::{color32, family};
 use crate::draw::{Align, Color, Drawing, Point, Rect, Shape, hexagon_corners};
+use crate::formats::photo::Photo;
 
 /// Where a drawing's rectangle is on the screen, when the drawing's corner is at `origin`.
 pub fn on_screen(rect: Rect, origin: Pos2) -> egui::Rect {
@@ -84,6 +87,25 @@ pub fn figure(ui: &mut Ui, words: &str, drawing: &Drawing, sense: Sense) -> Resp
     paint(ui, &format!("{:?}", response.id), rect.min, drawing);
     response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, words));
     response
+}
+
+/// Paints a photo as large as fits in `area`. One is on screen at a time.
+pub fn photo(ui: &Ui, photo: &Arc<Photo>, area: egui::Rect) {
+    let id = Id::unique("photo");
+    let kept = ui.data(|data| data.get_temp::<(Arc<Photo>, TextureHandle)>(id));
+    let texture = kept.filter(|(shown, _)| Arc::ptr_eq(shown, photo)).map_or_else(
+        || {
+            ui.ctx().load_texture(
+                "photo",
+                ColorImage::from_rgba_unmultiplied(photo.size, &photo.rgba),
+                TextureOptions::LINEAR,
+            )
+        },
+        |(_, texture)| texture,
+    );
+    let size = texture.size_vec2() * (area.size() / texture.size_vec2()).min_elem();
+    egui::Image::new(&texture).corner_radius(10.0).paint_at(ui, egui::Rect::from_center_size(area.center(), size));
+    ui.data_mut(|data| data.insert_temp(id, (photo.clone(), texture)));
 }
 
 /// The texture is kept in the context from one frame to the next.

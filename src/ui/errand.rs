@@ -1,7 +1,8 @@
 //! The files that the Live screen, the toolbar and the settings ask for.
 
-use super::browser::{AUDIO_EXTENSIONS, Files};
+use super::browser::Files;
 use crate::draw::PictureFormat;
+use crate::formats::audio;
 use crate::maps::MapKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub(super) enum Errand {
 impl Errand {
     pub fn files(self) -> Files {
         match self {
-            Self::Recording => Files::open("Play a recording", AUDIO_EXTENSIONS),
+            Self::Recording => Files::open("Play a recording", audio::EXTENSIONS),
             Self::Map(_) => Files::open("Open a map", &["vmap"]),
             Self::EncoderFolder => Files::folder("Choose the folder with whisper-tiny"),
             Self::NewPicture(PictureFormat::Png) => Files::save("Save a picture", "voicemap", &["png"]),

@@ -121,3 +121,8 @@ pub fn invitation(ui: &mut Ui, look: Look, title: &str, words: &str, buttons: im
         buttons(ui);
     });
 }
+
+/// A quiet line in the middle of a card that has nothing to show yet.
+pub fn waiting(ui: &mut Ui, look: Look, words: &str) {
+    ui.centered_and_justified(|ui| ui.label(look.muted(words)));
+}

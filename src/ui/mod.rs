@@ -4,6 +4,7 @@
 mod browser;
 mod calibration;
 mod canvas;
+mod date_field;
 mod errand;
 mod layout;
 mod live_screen;
@@ -15,6 +16,7 @@ mod settings;
 mod sources;
 mod stage;
 mod theme;
+mod therapy;
 mod toolbar;
 mod waveform;
 mod widgets;
@@ -73,7 +75,10 @@ impl Outcome {
 #[derive(Default)]
 pub struct View {
     tab: Tab,
+    /// The tab that was drawn last.
+    shown: Tab,
     live: LiveScreen,
+    therapy: therapy::TherapyScreen,
     dialog: Option<Dialog>,
     files: FilePicker<Errand>,
     /// Whether the screen gives up a strip for a warning about the sound.
@@ -99,7 +104,9 @@ impl View {
         }
         let mut outcome = Outcome::default();
         let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        let mut stage = Stage { look, session, sources, dropped, listens: false, tab: self.tab, outcome: &mut outcome };
+        let entered = std::mem::replace(&mut self.shown, self.tab) != self.tab;
+        let mut stage =
+            Stage { look, session, sources, dropped, entered, listens: false, tab: self.tab, outcome: &mut outcome };
         let (bar, screen) = window.split_top_bottom_at_y(window.top() + (TOOLBAR_HEIGHT * look.scale).round());
         toolbar::show(ui, bar, &mut stage);
         let board = Board::new(screen.size().into(), look.scale);
@@ -114,6 +121,7 @@ impl View {
         notices::show(ui, &places, &mut stage);
         self.show_dialogs(ui, &board, &mut stage);
         if std::mem::replace(&mut self.tab, stage.tab) != self.tab {
+            stage.leave();
             ui.ctx().request_repaint();
         }
 
@@ -134,7 +142,7 @@ impl View {
         match self.tab {
             Tab::Live => {}
 
-            Tab::Therapy => {}
+            Tab::Therapy => self.therapy.show(ui, stage),
 
             Tab::Emotions => {}
 

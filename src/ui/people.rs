@@ -1,30 +1,16 @@
 //! The form for a client or a speaker, and the dialog that deletes one.
 
 use egui::{TextEdit, Ui, vec2};
-use jiff::civil::Date;
 
+use super::date_field::DateField;
 use super::layout::form_row;
 use super::theme::Look;
-use super::widgets::{button_row, confirm, dialog, picker, primary_button, switch, text_field};
+use super::widgets::{button_row, confirm, dialog, primary_button, switch, text_field};
 use crate::live::{Clerk, Query, Report};
+use crate::records::Id;
 use crate::records::maps::{self, KeptMap};
 use crate::records::people::{self, Person, Role, Sex};
-use crate::records::{Id, today};
 
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 const LANGUAGES: [&str; 3] = ["English", "Czech", "Spanish"];
 const SEXES: [(Option<Sex>, &str, &str); 3] =
     [(Some(Sex::Female), "Female", ""), (Some(Sex::Male), "Male", ""), (None, "Not given", "")];
@@ -38,14 +24,12 @@ pub(super) struct PersonForm {
     title: &'static str,
     person: Person,
     tags: String,
-    /// The day, the month and the year.
-    born: [Option<i16>; 3],
+    born: DateField,
 }
 
 impl PersonForm {
     pub fn new(title: &'static str, person: Person) -> Self {
-        let born =
-            person.born.map_or([None; 3], |date| [date.day().into(), date.month().into(), date.year()].map(Some));
+        let born = DateField::new(person.born);
         Self { title, tags: person.tags.join(", "), born, person }
     }
 
@@ -74,7 +58,7 @@ impl PersonForm {
 
     fn fields(&mut self, ui: &mut Ui, look: Look) {
         form_row(ui, look, "Name or code", |ui| text_field(ui, look, "Name or code", &mut self.person.name));
-        form_row(ui, look, "Born", |ui| self.date_pickers(ui, look));
+        form_row(ui, look, "Born", |ui| self.born.show(ui, look));
         let person = &mut self.person;
         form_row(ui, look, "Sex", |ui| person.sex = switch(ui, look, person.sex, &SEXES).unwrap_or(person.sex));
         form_row(ui, look, "Language", |ui| {
@@ -104,37 +88,12 @@ impl PersonForm {
         }
     }
 
-    fn date_pickers(&mut self, ui: &mut Ui, look: Look) {
-        let this_year = today().year();
-        let parts: [(&str, f32, Vec<i16>); 3] = [
-            ("Day", 70.0, (1..=31).collect()),
-            ("Month", 130.0, (1..=12).collect()),
-            ("Year", 90.0, (this_year - 110..=this_year).rev().collect()),
-        ];
-        for ((name, width, numbers), chosen) in parts.into_iter().zip(&mut self.born) {
-            let written =
-                |number: i16| if name == "Month" { MONTHS[number as usize - 1].to_owned() } else { number.to_string() };
-            picker(ui, name, &chosen.map_or("–".to_owned(), written), width * look.scale, |ui| {
-                ui.selectable_value(chosen, None, "Not known");
-                numbers.into_iter().for_each(|number| drop(ui.selectable_value(chosen, Some(number), written(number))));
-            });
-        }
-    }
-
     fn person(&self) -> Result<Person, &'static str> {
-        let born = match self.born {
-            [None, None, None] => None,
-            [Some(day), Some(month), Some(year)] => {
-                Some(Date::new(year, month as i8, day as i8).map_err(|_| "That month has no such day.")?)
-            }
-            _ => return Err("Choose the day, the month and the year."),
-        };
         let (name, language) = (self.person.name.trim().to_owned(), self.person.language.trim().to_owned());
-        match () {
-            () if name.is_empty() => Err("Give a name or a code."),
-            () if born > Some(today()) => Err("That date has not come yet."),
-            () => Ok(Person { name, language, born, tags: people::tags(&self.tags), ..self.person.clone() }),
+        if name.is_empty() {
+            return Err("Give a name or a code.");
         }
+        Ok(Person { name, language, born: self.born.date()?, tags: people::tags(&self.tags), ..self.person.clone() })
     }
 }
 

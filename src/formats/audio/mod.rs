@@ -14,6 +14,9 @@ pub use recording::{Resolution, WavFormat, close_wav, write_wav};
 
 use super::{Cause, Error};
 
+/// Of the files that are offered in a list. A file is read by its contents, whatever its name.
+pub const EXTENSIONS: &[&str] = &["wav", "flac", "ogg", "oga", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"];
+
 /// Formats that are known by a mark at a fixed offset, only so that they can be refused by name.
 const FOREIGN_FORMATS: [(usize, &[u8], &str); 9] = [
     (28, b"Speex", "Speex"),
@@ -40,13 +43,10 @@ impl Sound {
     }
 
     /// The part between two times, or with `None` all of it.
-    pub fn within(mut self, bounds_s: Option<[f64; 2]>) -> Self {
-        if let Some([start, end]) = bounds_s.map(|times| times.map(|s| (s * f64::from(self.rate_hz)).round() as usize))
-        {
-            self.samples.truncate(end);
-            self.samples.drain(..start.min(self.samples.len()));
-        }
-        self
+    pub fn within(&self, bounds_s: Option<[f64; 2]>) -> Self {
+        let sample = |time_s: f64| ((time_s * f64::from(self.rate_hz)).round() as usize).min(self.samples.len());
+        let [start, end] = bounds_s.map_or([0, self.samples.len()], |bounds| bounds.map(sample));
+        Self { samples: self.samples[start.min(end)..end].to_vec(), rate_hz: self.rate_hz }
     }
 }
 

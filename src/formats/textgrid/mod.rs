@@ -1,6 +1,10 @@
-//! Writes Praat's TextGrid annotation files, in their long text form.
+//! Praat's TextGrid annotation files. They are written in their long text form.
+
+mod reading;
 
 use std::io::{self, Write};
+
+pub use reading::read;
 
 /// `(start_s, end_s, text)`.
 pub type Interval = (f64, f64, String);

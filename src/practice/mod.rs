@@ -1,0 +1,3 @@
+//! The rules of exercises, assessments, hints and listening tests. None of it needs a window or a microphone.
+
+pub mod therapy;
