@@ -133,11 +133,11 @@ fn child_note(pen: &mut Pen, area: Rect) {
     pen.left(area.at(0.0, 0.72), font, "For children, make your own with “voicemap train emotion”.");
 }
 
-fn percent(share: f32) -> String {
+pub fn percent(share: f32) -> String {
     format!("{:.0} %", share * 100.0)
 }
 
-fn capitalised(word: &str) -> String {
+pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -13,6 +13,7 @@ mod pdf;
 mod picture;
 mod scene;
 mod shapes;
+mod studio;
 mod theme;
 #[cfg(feature = "records")]
 pub mod therapy;
@@ -22,7 +23,7 @@ mod waveform;
 
 pub use board::{Board, Card, Pen, or_dash};
 pub use confusion::evaluation_picture;
-pub use emotion::{child_on_adult_map, emotion_headline};
+pub use emotion::{capitalised, child_on_adult_map, emotion_headline, percent};
 pub use labels::{LabelStyle, label_styles};
 pub use lettering::can_draw;
 pub use map::{MapArt, MapPlace, Shading};
@@ -32,6 +33,7 @@ pub use pdf::write_pdf;
 pub use picture::PictureFormat;
 pub use scene::{EmotionStep, Gap, Heard, MapView, Scene};
 pub use shapes::{Align, Drawing, Font, Point, Rect, Shape, between, distance, hexagon_corners};
+pub use studio::{emotion_card, units_with_hits};
 pub use theme::{Color, Palette, Typefaces};
 pub use trail::{TRAIL_S, TrailPoint, dot, trail};
 pub use vowels::shown_vowel;

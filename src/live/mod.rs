@@ -14,6 +14,7 @@ mod preferences;
 mod recorder;
 mod session;
 pub mod stored;
+pub mod studio;
 mod tap;
 mod task;
 pub mod therapy;

@@ -15,6 +15,7 @@ mod rescue;
 mod settings;
 mod sources;
 mod stage;
+mod studio;
 mod theme;
 mod therapy;
 mod toolbar;
@@ -79,6 +80,7 @@ pub struct View {
     shown: Tab,
     live: LiveScreen,
     therapy: therapy::TherapyScreen,
+    studio: studio::StudioScreen,
     dialog: Option<Dialog>,
     files: FilePicker<Errand>,
     /// Whether the screen gives up a strip for a warning about the sound.
@@ -118,6 +120,9 @@ impl View {
         } else {
             self.show_workspace(ui, screen, &mut stage)
         };
+        if self.tab == Tab::Studio && stage.tab != Tab::Studio {
+            self.studio.leave(stage.session);
+        }
         notices::show(ui, &places, &mut stage);
         self.show_dialogs(ui, &board, &mut stage);
         if std::mem::replace(&mut self.tab, stage.tab) != self.tab {
@@ -146,7 +151,7 @@ impl View {
 
             Tab::Emotions => {}
 
-            Tab::Studio => {}
+            Tab::Studio => self.studio.show(ui, stage),
 
             Tab::Lab => {}
         }

@@ -25,12 +25,14 @@ pub(super) struct PersonForm {
     person: Person,
     tags: String,
     born: DateField,
+    /// Why it cannot be saved yet, for a reason in the rows that the view adds.
+    pub obstacle: Option<&'static str>,
 }
 
 impl PersonForm {
     pub fn new(title: &'static str, person: Person) -> Self {
         let born = DateField::new(person.born);
-        Self { title, tags: person.tags.join(", "), born, person }
+        Self { title, tags: person.tags.join(", "), born, person, obstacle: None }
     }
 
     /// `more` adds rows that only one view asks for. The caller stores what is saved.
@@ -40,7 +42,7 @@ impl PersonForm {
         dialog(ui, look, self.title, 520.0, |ui| {
             self.fields(ui, look);
             more(ui);
-            let person = self.person();
+            let person = self.person().and_then(|person| self.obstacle.map_or(Ok(person), Err));
             button_row(ui, look, |ui| {
                 if ui.add_enabled(person.is_ok(), primary_button(look, "Save")).clicked() {
                     filled = person.clone().ok().map(Filled::Saved);

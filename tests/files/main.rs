@@ -1,6 +1,8 @@
 //! Files as people really have them.
 
 mod audio;
+#[cfg(feature = "cli")]
+mod corpus;
 mod manifest;
 
 use std::path::PathBuf;

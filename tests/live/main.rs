@@ -7,6 +7,7 @@ mod recorder;
 mod room;
 mod screenshot;
 mod stored;
+mod studio;
 mod view;
 mod waiting;
 mod window;

@@ -264,6 +264,10 @@ impl Session {
         self.report.as_ref()
     }
 
+    pub(super) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
     pub fn clerk(&self) -> &Clerk {
         &self.clerk
     }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use rusqlite::{Connection, Transaction, params};
 
 use super::Tally;
 use crate::maps::MapKind;
-use crate::records::columns::all;
+use crate::records::columns::{Iso, all};
 use crate::records::takes::Take;
 use crate::records::{Id, Result};
 
@@ -88,6 +89,8 @@ pub(super) fn of_corpus(db: &Connection, corpus: Id) -> Result<Vec<CorpusTake>> 
 
 /// Gives a new take its slot, in which it then counts.
 pub fn attach(db: &Transaction, take: Id, slot: &Slot) -> Result<()> {
+    let touch = "UPDATE corpora SET used_at = ? WHERE id = (SELECT corpus FROM corpus_speakers WHERE person = ?)";
+    db.execute(touch, params![Iso(Timestamp::now()), slot.person])?;
     insert(db, take, &slot.emotion, slot.repeat, None)
 }
 
