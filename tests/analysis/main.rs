@@ -9,4 +9,6 @@ mod recorded_voices;
 mod utterances;
 
 #[cfg(feature = "cli")]
+mod centralised;
+#[cfg(feature = "cli")]
 mod commands;

@@ -8,6 +8,7 @@ mod room;
 mod screenshot;
 mod stored;
 mod studio;
+mod therapy;
 mod view;
 mod waiting;
 mod window;
