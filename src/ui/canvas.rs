@@ -54,6 +54,10 @@ pub fn paint(ui: &Ui, name: &str, origin: Pos2, drawing: &Drawing) {
                 let corners = corners.iter().copied().map(place).collect();
                 egui::Shape::convex_polygon(corners, color32(*fill), Stroke::NONE)
             }
+            // egui's ellipses show their corners when they are large.
+            Shape::Ellipse { centre, radii: [across, down], fill } if across == down => {
+                egui::Shape::circle_filled(place(*centre), *across, color32(*fill))
+            }
             Shape::Ellipse { centre, radii, fill } => {
                 egui::Shape::ellipse_filled(place(*centre), radii.into(), color32(*fill))
             }

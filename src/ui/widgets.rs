@@ -164,7 +164,7 @@ pub fn progress_dialog<T>(ui: &Ui, look: Look, title: &str, task: &Task<T>) {
 
 /// A button that opens a list of things to do. Returns the one that was clicked.
 pub fn menu<T: Clone>(ui: &mut Ui, name: &str, items: &[(T, &str)]) -> Option<T> {
-    let button = ui.button(name);
+    let button = ui.add(Button::new(name).right_text("▾")).accessible_name(name);
     menu_under(&button, items)
 }
 

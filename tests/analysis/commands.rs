@@ -160,6 +160,38 @@ fn every_emotion_set_that_needs_no_download_trains_classifies_and_analyses() {
 }
 
 #[test]
+fn compare_scores_each_speaker_against_a_group_that_never_holds_them() {
+    let desk = Desk::new();
+    desk.corpus("group", 0..6, &["a", "i", "u"], say_vowel);
+    // The second says o for everything but a.
+    desk.corpus("clients", 5..7, &["a", "i", "u"], |seed, vowel| say_vowel(seed, if seed > 60 { "o" } else { vowel }));
+    desk.run("compare clients.csv --map five-vowels --reference group.csv --out scores.csv").unwrap();
+    let column = |name| desk.column("scores.csv", name);
+    assert_eq!(
+        [column("speaker"), column("success_rate"), column("group_speakers")],
+        [["s5", "s6"], ["100.0", "33.3"], ["5", "6"]]
+    );
+    let [distances, furthest] = ["distance", "group_furthest"]
+        .map(|name| column(name).iter().map(|cell| cell.parse().unwrap()).collect::<Vec<f32>>());
+    assert!(distances[1] > 2.0 * distances[0] && distances[1] > furthest[1], "{distances:?} {furthest:?}");
+
+    desk.run("train vowel group.csv --features lpc --grid 6x6 --augment 0 --out own.vmap").unwrap();
+    desk.run("compare clients.csv --map own.vmap --out scores.csv").unwrap();
+    assert_eq!(
+        column("distance").iter().map(String::is_empty).collect::<Vec<_>>(),
+        [true, false],
+        "the map learnt from s5"
+    );
+    let refusal = |line| desk.run(line).unwrap_err();
+    assert!(refusal("compare clients.csv --map english-vowels").contains("line 2: the map has no \"a\""));
+    assert!(
+        refusal("compare clients.csv --map own.vmap --reference group.csv --ages 4-6")
+            .contains("no speaker has that age")
+    );
+    assert!(refusal("compare clients.csv --map own.vmap --out clients.csv").contains("one of the inputs"));
+}
+
+#[test]
 fn evaluate_reports_as_text_json_and_a_picture() {
     let desk = Desk::new();
     desk.corpus("takes", 0..4, &["a", "o", "i"], |seed, label| say_vowel(seed, if seed == 1 { "i" } else { label }));

@@ -227,10 +227,14 @@ impl Window {
 
     /// Replaces what a field holds.
     pub fn type_into(&mut self, field: &str, text: &str) {
-        self.harness.get_by_role_and_label(egui::Role::TextInput, field).click();
+        let input = |harness: &Harness<Inside>, act: &dyn Fn(egui_kittest::Node)| {
+            let roles = [egui::Role::TextInput, egui::Role::MultilineTextInput];
+            act(roles.into_iter().find_map(|role| harness.query_by_role_and_label(role, field)).expect(field));
+        };
+        input(&self.harness, &|node| node.click());
         self.harness.run();
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
-        self.harness.get_by_role_and_label(egui::Role::TextInput, field).type_text(text);
+        input(&self.harness, &|node| node.type_text(text));
         self.harness.run();
     }
 

@@ -19,8 +19,16 @@ pub const WINDOW: &[&str] = &[
     "libxrandr2",
 ];
 /// A virtual microphone, screen and mouse, a browser for the listening page, a PDF reader, and what the VST3 host loads.
-pub const TESTS: &[&str] =
-    &["pulseaudio", "pulseaudio-utils", "xvfb", "xdotool", "chromium", "chromium-driver", "poppler-utils", "libatomic1"];
+pub const TESTS: &[&str] = &[
+    "pulseaudio",
+    "pulseaudio-utils",
+    "xvfb",
+    "xdotool",
+    "chromium",
+    "chromium-driver",
+    "poppler-utils",
+    "libatomic1",
+];
 pub const PYTHON: &[&str] = &["python3", "python3-venv"];
 
 /// Installs those that are missing, saying so. Without apt it can only say what is needed.

@@ -11,7 +11,7 @@ const GOLD: Color = Color::hex(0xffc93c);
 const CORAL: Color = Color::hex(0xff7d6b);
 const CONFETTI: [Color; 5] = [GOLD, CORAL, Color::hex(0x4ed19a), Color::hex(0x5aa9ff), Color::hex(0xc58bff)];
 /// The sky shows this far above and below the target.
-const SKY_SEMITONES: f32 = 11.0;
+const SKY_SEMITONES: f32 = 7.0;
 /// The bubble has doubled after this many decibels.
 const DOUBLING_DB: f32 = 18.0;
 
@@ -77,9 +77,10 @@ impl Playground<'_> {
             }
             let (text, color) =
                 (&self.art.styles[label].text, if number == turn { Color::INK } else { pen.palette.text });
-            let font =
-                Font::bold((place.bounds.height() * 0.13).round(), color).fitting(text, place.bounds.width() / 3.0);
-            pen.centre([centre[0], centre[1] - font.size * 0.1], font, text);
+            let font = Font::bold((radius * 0.7).min(place.bounds.height() * 0.12).round(), color)
+                .fitting(text, place.bounds.width() / 3.0);
+            // Off the centre, where the creature would sit on it.
+            pen.centre([centre[0], centre[1] - radius * 0.55 - font.size * 0.1], font, text);
         }
         // At rest it waits on the side away from the target.
         let target = place.point(game.targets[turn].centre);
@@ -104,7 +105,7 @@ impl Playground<'_> {
             }
         }
         pen.drawing.rect(Rect { top: field.bottom - 26.0 * scale, ..field }, 12.0 * scale, Color::hex(grass));
-        let (size, per_semitone) = (field.height() * 0.065, field.height() / 2.0 / SKY_SEMITONES);
+        let (size, per_semitone) = (field.height() * 0.06, field.height() / 2.0 / SKY_SEMITONES);
         let (centre, target) = (field.at(0.5, 0.42), self.game.targets[0].centre[1]);
         self.ring(pen, centre, self.game.radius(0) * per_semitone, true);
         let ground = field.bottom - 20.0 * scale - 2.2 * size;

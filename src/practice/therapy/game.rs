@@ -9,8 +9,11 @@ const STEP_S: f32 = FRAME_S as f32;
 /// The usual target reaches this far to either side.
 const PITCH_REACH_SEMITONES: f32 = 2.0;
 const LOUDNESS_REACH_DB: f32 = 4.0;
-/// A target for a vowel reaches this many times the scatter of the map's own speakers.
+/// A target for a vowel reaches this many times the scatter of the map's own speakers, but not into another vowel's
+/// region, which would reward that vowel.
 const VOWEL_REACH: f32 = 1.35;
+/// In units of the grid.
+const LEAST_REACH: f32 = 1.5;
 /// A wobble or a crack in the voice of this length costs nothing. After it, the hold drains as fast as it filled.
 const GRACE_S: f32 = 0.2;
 /// After a hit the voice must stop or leave for this long, so that one endless vowel is one hit.
@@ -87,7 +90,9 @@ impl Target {
                 / shares.map(|own| own.1).sum::<f32>()
         };
         let centre = [mean(&|place| place[0]), mean(&|place| place[1])];
-        Self { centre, reach: VOWEL_REACH * mean(&|place| gap(place, centre)) }
+        let foreign = (0..grid.units()).filter(|&unit| map.unit_label(unit) != Some(label));
+        let border = foreign.map(|unit| gap(grid.position(unit), centre)).fold(f32::MAX, f32::min);
+        Self { centre, reach: (VOWEL_REACH * mean(&|place| gap(place, centre))).min(border).max(LEAST_REACH) }
     }
 }
 

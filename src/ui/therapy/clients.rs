@@ -174,8 +174,8 @@ impl ClientsPage {
         });
         ui.add_space(6.0 * look.scale);
         ui.columns_const(|[left, right]| {
-            assessments(left, look, desk, file);
-            exercises(right, look, file);
+            left.vertical(|ui| assessments(ui, look, desk, file));
+            right.vertical(|ui| exercises(ui, look, file));
         });
         chore
     }

@@ -117,7 +117,7 @@ impl PracticePage {
         let game = &mut self.practice.game;
         slider(ui, look, "Target size", format!("{:.0} %", 100.0 * game.size), &mut game.size, 0.4..=2.5);
         slider(ui, look, "Hold time", format!("{:.1} s", game.hold_s), &mut game.hold_s, 0.2..=5.0);
-        ui.label(look.muted("Put the target at their own"));
+        ui.label(look.muted("Move the target to their own"));
         ui.columns_const(|[left, right]| {
             let size = vec2(left.available_width(), 28.0 * look.scale);
             if left.add_sized(size, Button::new("Best take")).on_hover_text("From their latest assessment").clicked() {

@@ -42,7 +42,7 @@ impl ResultTab {
         let (left, right) = beside(top, look, top.width() * 0.47);
         let clicked = card(ui, look, "picture", left, |ui| self.picture(ui, look, file));
         card(ui, look, "rates", right, |ui| rates(ui, look, file));
-        let (words, buttons) = beside(bottom, look, -200.0 * look.scale);
+        let (words, buttons) = beside(bottom, look, -220.0 * look.scale);
         card(ui, look, "speakers", words, |ui| {
             scrolling(ui, "speakers", |ui| {
                 let scorer = &file.art.scorer;

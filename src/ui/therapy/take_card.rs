@@ -92,7 +92,7 @@ impl TakeCard {
             chores.push((Chore::Prefer(other.take.id), format!("Use the take of {time} instead")));
         }
         let clerk = stage.session.clerk();
-        match menu(ui, "Take", &chores.iter().map(|(chore, name)| (*chore, name.as_str())).collect::<Vec<_>>()) {
+        match menu(ui, "This take", &chores.iter().map(|(chore, name)| (*chore, name.as_str())).collect::<Vec<_>>()) {
             Some(Chore::Move) => {
                 self.moving = Some(Move { take, client: file.client.clone(), prompt: item.prompt.clone() })
             }

@@ -55,11 +55,11 @@ fn a_redo_keeps_the_earlier_take_and_a_deletion_can_be_undone() {
     window.click("Redo");
     window.say_take(&spoken("a"));
     assert_eq!(window.tally(), "5 of 5");
-    window.choose_from("Take", "Delete this take");
+    window.choose_from("This take", "Delete this take");
     assert!(window.shows("Heard as o"));
     window.click("Undo");
     assert_eq!(window.tally(), "5 of 5");
-    window.click("Take");
+    window.click("This take");
     window.harness.get_by_label_contains("Use the take of").click();
     window.settle();
     assert_eq!(window.tally(), "4 of 5");
@@ -71,7 +71,7 @@ fn a_take_moves_to_the_right_prompt_and_the_right_client() {
     let other = add_client(&window.stored(), "B-2");
     for (prompt, list, choice) in [("aaa", "To prompt", "iii"), ("eee", "To client", "B-2")] {
         window.click(prompt);
-        window.choose_from("Take", "Move to another client or prompt…");
+        window.choose_from("This take", "Move to another client or prompt…");
         window.choose_from(list, choice);
         window.click("Move");
         window.dismiss_report("The take was moved");
@@ -105,7 +105,7 @@ fn dragging_a_bound_scores_another_part_of_the_take() {
         window.settle();
     }
     assert!(window.shows("As intended"));
-    window.choose_from("Take", "Find the vowel automatically");
+    window.choose_from("This take", "Find the vowel automatically");
     assert!(window.shows("Heard as i"));
 }
 
