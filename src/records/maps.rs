@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction, params};
 
-use super::columns::{Iso, all, stored_as_words};
+use super::columns::{Iso, all};
 use super::{Id, MAPS, Records, Result};
 use crate::formats::vmap;
 use crate::maps::{Map, MapKind};
-
-stored_as_words!(MapKind { Vowel = "vowel", Emotion = "emotion" });
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeptMap {
@@ -21,7 +19,9 @@ pub struct KeptMap {
 
 impl KeptMap {
     pub(super) fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { id: row.get("id")?, name: row.get("name")?, kind: row.get("kind")? })
+        let kind =
+            if row.get_ref("kind")?.as_str()? == MapKind::Vowel.name() { MapKind::Vowel } else { MapKind::Emotion };
+        Ok(Self { id: row.get("id")?, name: row.get("name")?, kind })
     }
 }
 
@@ -38,7 +38,7 @@ impl Records {
     /// Stores a map that was trained on `people`. One that is `listed` is offered wherever a map can be chosen.
     pub fn keep_map(&self, db: &Transaction, map: &Map, people: &[Id], listed: bool) -> Result<Id> {
         let id = Id::random();
-        let row = params![id, map.card().name, map.kind(), listed, Iso(Timestamp::now())];
+        let row = params![id, map.card().name, map.kind().name(), listed, Iso(Timestamp::now())];
         db.execute("INSERT INTO maps VALUES (?, ?, ?, ?, ?)", row)?;
         for person in people {
             db.execute("INSERT OR IGNORE INTO map_people VALUES (?, ?)", [id, *person])?;

@@ -9,9 +9,9 @@ pub(crate) mod intervals;
 pub mod neural;
 pub(crate) mod observation;
 mod set;
-pub(crate) mod vowel;
+pub mod vowel;
 
-pub(crate) use observation::Observation;
+pub use observation::Observation;
 pub use set::{FeatureSet, Features, UnknownFeatureSet};
 
 /// About as long as one word. Maps are also trained and scored on this much of the start of each recording.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::delimited::decode;
 use super::{Cause, Error};
 
-const PAGE: &str = include_str!("../../assets/listening/page.html");
+const PAGE: &str = include_str!("../../../assets/listening/page.html");
 const FORMAT: &str = "voicemap-answers";
 const VERSION: u32 = 1;
 

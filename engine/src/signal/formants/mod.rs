@@ -39,7 +39,7 @@ const LEAST_CONFIDENCES: [f32; 4] = [1e-5, 1e-5, 0.3, 0.4];
 const SURELY_VOWEL: f32 = 0.75;
 
 static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/networks/formants.safetensors")));
+    LazyLock::new(|| Network::embedded(include_bytes!("../../../../assets/networks/formants.safetensors")));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Formants {

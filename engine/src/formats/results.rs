@@ -10,7 +10,7 @@ use crate::analyzer::{Event, Frame, Settings, Utterance};
 use crate::maps::{Map, Reading};
 
 /// A CSV file that is written cell by cell.
-pub(crate) struct Table<W: Write> {
+pub struct Table<W: Write> {
     csv: csv::Writer<W>,
     row: csv::ByteRecord,
 }

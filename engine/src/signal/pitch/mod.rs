@@ -34,7 +34,7 @@ const SEARCH_SHARE: f32 = 0.1;
 const TRUSTED_CORRELATION: (f32, f32) = (0.3, 0.95);
 
 static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/networks/pitch.safetensors")));
+    LazyLock::new(|| Network::embedded(include_bytes!("../../../../assets/networks/pitch.safetensors")));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pitch {

@@ -22,7 +22,7 @@ macro_rules! shipped {
             name: $name,
             title: $title,
             kind: MapKind::$kind,
-            file: include_bytes!(concat!("../../assets/maps/", $name, ".vmap")),
+            file: include_bytes!(concat!("../../../assets/maps/", $name, ".vmap")),
         }
     };
 }

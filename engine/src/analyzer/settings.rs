@@ -10,7 +10,7 @@ pub const RATES_HZ: std::ops::RangeInclusive<u32> = 8_000..=384_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum VoiceType {
     #[default]
     Automatic,

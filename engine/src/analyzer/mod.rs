@@ -1,6 +1,7 @@
 //! Samples in; frames and utterances out. A file and a live stream give the same results at any block size.
 //!
 //! ```
+//! # use voicemap_engine as voicemap;
 //! use voicemap::analyzer::{Analyzer, Event, Settings};
 //!
 //! let samples = voicemap::signal::synthesis::vowel(48_000, 0.5, 220.0, [700.0, 1_500.0, 2_900.0]);
@@ -109,8 +110,7 @@ impl Analyzer {
     }
 
     /// Analyses a whole recording, and also returns all that was seen of each of its frames.
-    #[cfg(feature = "records")]
-    pub(crate) fn observe(mut self, samples: &[f32], on_event: &mut impl FnMut(Event)) -> Vec<Observation> {
+    pub fn observe(mut self, samples: &[f32], on_event: &mut impl FnMut(Event)) -> Vec<Observation> {
         self.frames.kept = Some(Vec::new());
         self.push(samples, on_event);
         self.end(on_event).unwrap_or_default()

@@ -7,7 +7,7 @@ pub mod delimited;
 mod error;
 pub mod listening;
 pub mod manifest;
-#[cfg(feature = "draw")]
+#[cfg(feature = "photo")]
 pub mod photo;
 pub mod prompts;
 pub mod results;
