@@ -55,6 +55,24 @@ pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
     Arch::new().dispatch(Cosine(a, b))
 }
 
+/// The sum of absolute differences between two vectors of one length.
+pub fn city_block(a: &[f32], b: &[f32]) -> f32 {
+    struct CityBlock<'a>(&'a [f32], &'a [f32]);
+    impl WithSimd for CityBlock<'_> {
+        type Output = f32;
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) -> f32 {
+            let ((a, a_tail), (b, b_tail)) = (S::as_simd_f32s(self.0), S::as_simd_f32s(self.1));
+            let mut sum = simd.abs_f32s(simd.sub_f32s(simd.partial_load_f32s(a_tail), simd.partial_load_f32s(b_tail)));
+            for (&a, &b) in a.iter().zip(b) {
+                sum = simd.add_f32s(sum, simd.abs_f32s(simd.sub_f32s(a, b)));
+            }
+            simd.reduce_sum_f32s(sum)
+        }
+    }
+    Arch::new().dispatch(CityBlock(a, b))
+}
+
 /// `out[k] = Σ weights[i] · values[k + i · stride]`.
 ///
 /// With a stride of 1 this is a correlation, or a filter. With the length of a row as the stride, it multiplies a

@@ -12,6 +12,8 @@ fn dot_and_maximum_match_plain_loops_at_every_length() {
         let plain: f32 = a.iter().zip(&b).map(|(a, b)| a * b).sum();
         assert!((dot(&a, &b) - plain).abs() < 1e-5, "length {len}");
         assert!((cosine(&a, &a.iter().map(|a| -3.0 * a).collect::<Vec<_>>()) + 1.0).abs() < 1e-5, "length {len}");
+        let plain: f32 = a.iter().zip(&b).map(|(a, b)| (a - b).abs()).sum();
+        assert!((city_block(&a, &b[..len]) - plain).abs() < 1e-4, "length {len}");
         assert_eq!(a[position_of_maximum(&a)], a.iter().copied().fold(f32::MIN, f32::max));
     }
 }

@@ -1,5 +1,7 @@
 //! Where the units lie: rows of hexagons, with odd rows shifted right by half a unit.
 
+use super::Lattice;
+
 /// √0.75, which puts each unit at a distance of 1 from all six neighbours.
 const ROW_SPACING: f32 = 0.866_025_4;
 
@@ -38,15 +40,20 @@ impl Grid {
     }
 
     pub fn are_neighbours(self, a: usize, b: usize) -> bool {
-        a != b && squared_distance(self.position(a), self.position(b)) < 1.1
+        Lattice::from(self).are_neighbours(a, b)
     }
 
     pub fn neighbours(self, unit: usize) -> impl Iterator<Item = usize> {
-        (unit.saturating_sub(self.columns + 1)..(unit + self.columns + 2).min(self.units()))
-            .filter(move |&other| self.are_neighbours(unit, other))
+        Lattice::from(self).neighbours(unit)
+    }
+
+    /// See [`Lattice::smooth`].
+    pub fn smooth(self, values: &[f32], radius: f32) -> Vec<f32> {
+        Lattice::from(self).smooth(values, radius)
     }
 }
 
+#[inline(always)]
 pub(super) fn squared_distance(a: [f32; 2], b: [f32; 2]) -> f32 {
     (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)
 }

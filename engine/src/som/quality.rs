@@ -28,7 +28,7 @@ impl Som {
             let winner = self.winner(row, &mut closeness);
             closeness[winner] = f32::NEG_INFINITY;
             distances += f64::from(self.distance(row, winner));
-            torn += usize::from(!self.grid.are_neighbours(winner, position_of_maximum(&closeness)));
+            torn += usize::from(!self.lattice.are_neighbours(winner, position_of_maximum(&closeness)));
         }
         let count = (rows.len() / self.dimensions) as f32;
         Quality { quantization_error: distances as f32 / count, topographic_error: torn as f32 / count }
@@ -36,9 +36,9 @@ impl Som {
 
     pub fn u_matrix(&self) -> UMatrix {
         let mut u_matrix = UMatrix { units: Vec::new(), edges: Vec::new() };
-        for unit in 0..self.grid.units() {
+        for unit in 0..self.lattice.units() {
             let mut distances = Vec::new();
-            for other in self.grid.neighbours(unit) {
+            for other in self.lattice.neighbours(unit) {
                 let distance = self.distance(self.vector(unit), other);
                 distances.push(distance);
                 u_matrix.edges.extend((unit < other).then_some((unit, other, distance)));

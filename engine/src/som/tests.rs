@@ -65,3 +65,45 @@ fn labels_part_classes_that_overlap_and_a_chart_orients_the_map() {
     };
     assert!(2 * mixed_units(Some(&labels)) < mixed_units(None));
 }
+
+fn train_by(rows: &[f32], method: Method) -> Som {
+    let weights = &vec![1.0; rows.len() / 2];
+    let training = Training { grid: GRID, epochs: 10, rows, weights, labels: None, start: Start::SampledComponents };
+    training.run_by(method, |_| Ok::<_, ()>(())).unwrap().0
+}
+
+#[test]
+fn squares_have_four_neighbours_and_city_blocks_choose_another_winner() {
+    let lattice = Lattice { grid: GRID, topology: Topology::Rectangular };
+    assert_eq!(lattice.neighbours(10).collect::<Vec<_>>(), [1, 9, 11, 19]);
+    assert_eq!([[1.4, 0.6], [-3.0, 99.0]].map(|point| lattice.nearest(point)), [10, 54]);
+    // From the origin, (3, 3) is 4.2 away in a straight line and 6 by the streets; (5, 0) is 5 either way.
+    let som = |metric| Som::on(Grid { columns: 2, rows: 1 }.into(), metric, vec![3.0, 3.0, 5.0, 0.0]);
+    assert_eq!([Metric::Euclidean, Metric::CityBlock].map(|metric| som(metric).winners(&[0.0; 2])[0]), [0, 1]);
+    assert_eq!(som(Metric::Euclidean).separations(&[1.0, 0.0]), [13.0, 16.0]);
+    assert_eq!(som(Metric::CityBlock).separations(&[1.0, 0.0]), [5.0, 4.0]);
+}
+
+#[test]
+fn every_method_spreads_a_map_over_a_square() {
+    let rows = square_of_points(1_000);
+    for algorithm in [Algorithm::Batch, Algorithm::Online] {
+        for topology in [Topology::Hexagonal, Topology::Rectangular] {
+            for (metric, most) in [(Metric::Euclidean, 0.08), (Metric::CityBlock, 0.1)] {
+                let method = Method { algorithm, topology, metric, ..Method::default() };
+                let quality = train_by(&rows, method).quality(&rows);
+                assert!(quality.quantization_error < most && quality.topographic_error < 0.1, "{method:?} {quality:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn sampled_components_are_the_directions_that_the_rows_were_spread_along() {
+    // Uniform over 12 along (0.6, 0.8, 0), and over 3 along (0, 0, 1).
+    let row = |point: &[f32]| [7.2 * point[0], 9.6 * point[0], 3.0 * point[1]];
+    let found = Components::of(&square_of_points(5_000).chunks(2).flat_map(row).collect::<Vec<_>>(), 3);
+    let expected = [0.6, 0.8, 0.0, 0.0, 0.0, 1.0, 12.0 / 12f32.sqrt(), 3.0 / 12f32.sqrt()];
+    let values = found.axes.iter().flatten().chain(&found.spreads);
+    assert!(values.zip(expected).all(|(own, expected)| (own - expected).abs() < 0.06), "{found:?}");
+}

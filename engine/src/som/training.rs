@@ -1,15 +1,19 @@
-//! Batch training: every unit moves to the mean of the rows won near it, under a Gaussian that shrinks to radius 1.
+//! Training. In a batch epoch every unit moves to the mean of the rows won near it, under a Gaussian that shrinks.
 
-use nalgebra::DMatrix;
+use std::{borrow::Cow, convert::Infallible};
 
-use super::{Grid, Som, grid::squared_distance};
-use crate::simd::{exp, weighted_sum};
+use nalgebra::{DMatrix, DVector};
+
+use super::{Components, Grid, Lattice, Metric, Som, Topology};
+use crate::simd::vectorized;
 
 /// How the units are laid out before training: on a plane through the rows' mean.
 #[derive(Clone, Copy, Debug)]
 pub enum Start<'a> {
     /// Along the first two principal components, with their signs fixed.
     PrincipalComponents,
+    /// The same, found by [`Components`] from some of the rows, which is far quicker on large tables.
+    SampledComponents,
     /// So that each row lies near its given place, with x to the right and y down. The places also guide the
     /// training, as labels do, which keeps the map oriented.
     Chart(&'a [[f32; 2]]),
@@ -28,6 +32,50 @@ pub struct Training<'a> {
     pub start: Start<'a>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    #[default]
+    Batch,
+    /// One row at a time, in an order that the seed shuffles.
+    Online,
+}
+
+/// The default is what voice maps are trained by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Method {
+    pub algorithm: Algorithm,
+    pub topology: Topology,
+    pub metric: Metric,
+    /// Of the neighbourhood, in unit spacings. Less makes units that are closer to their rows and less orderly.
+    pub last_radius: f32,
+    pub seed: u64,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        let (algorithm, topology, metric) = Default::default();
+        Self { algorithm, topology, metric, last_radius: 1.0, seed: 0 }
+    }
+}
+
+/// Where training has got to. Epoch 0 is the map as it is laid out.
+pub struct Step<'a> {
+    pub epoch: usize,
+    pub epochs: usize,
+    pub radius: f32,
+    pub learning_rate: Option<f32>,
+    pub(super) som: &'a Som,
+    dimensions: usize,
+}
+
+impl Step<'_> {
+    pub fn som(&self) -> Som {
+        self.som.cut_to(self.dimensions)
+    }
+}
+
+/// The online learning rate falls from the one to the other by equal ratios.
+const LEARNING_RATES: [f32; 2] = [0.5, 0.01];
 /// What is appended to the rows, against their own total spread. More makes purer regions of less faithful units.
 const LABEL_WEIGHT: f32 = 0.5;
 const CHART_WEIGHT: f32 = 1.0;
@@ -38,24 +86,53 @@ impl Training<'_> {
     /// # Panics
     /// If there are no rows.
     pub fn run(&self) -> (Som, Vec<usize>) {
-        let dimensions = self.rows.len() / self.weights.len();
-        let data = DMatrix::from_column_slice(dimensions, self.weights.len(), self.rows);
-        let guided = self.with_guides(&data);
-        let mut som = self.plane(&guided, dimensions);
-        let first_radius = (self.grid.columns.max(self.grid.rows) as f32 / 4.0).max(1.0);
-        for epoch in 0..self.epochs {
-            // The last quarter of the epochs settle at radius 1.
-            let progress = ((epoch + 1) as f32 / (0.75 * self.epochs as f32)).min(1.0);
-            som = self.epoch(&som, guided.as_slice(), first_radius.powf(1.0 - progress));
-        }
-        let codebook = som.codebook.chunks(som.dimensions).flat_map(|unit| &unit[..dimensions]).copied().collect();
-        (Som::new(self.grid, codebook), winners(&som, guided.as_slice()))
+        let Ok(trained) = self.run_by(Method::default(), |_| Ok::<_, Infallible>(()));
+        trained
     }
 
-    /// A column for each row: its data, then its place on the chart, then its label.
-    fn with_guides(&self, data: &DMatrix<f32>) -> DMatrix<f32> {
+    /// As [`Training::run`], by any method. It stops at the first error from `on_step`. The map is the same on any
+    /// number of threads.
+    pub fn run_by<E>(
+        &self,
+        method: Method,
+        mut on_step: impl FnMut(&Step) -> Result<(), E>,
+    ) -> Result<(Som, Vec<usize>), E> {
+        let (count, epochs) = (self.weights.len(), self.epochs);
+        let (dimensions, guided) = (self.rows.len() / count, self.with_guides());
+        let mut som = self.plane(&guided, dimensions, method);
+        let first_radius = (self.grid.columns.max(self.grid.rows) as f32 / 4.0).max(1.0) / method.last_radius;
+        // The last quarter of the epochs settle at the last radius.
+        let radius =
+            |epoch: f32| method.last_radius * first_radius.powf(1.0 - (epoch / (0.75 * epochs as f32)).min(1.0));
+        let rate = |epoch: f32| LEARNING_RATES[0] * (LEARNING_RATES[1] / LEARNING_RATES[0]).powf(epoch / epochs as f32);
+        let (online, mut random) = (method.algorithm == Algorithm::Online, fastrand::Rng::with_seed(method.seed));
+        let heaviest = self.weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        for epoch in 0..=epochs {
+            if epoch > 0 && online {
+                let mut order: Vec<usize> = (0..count).collect();
+                random.shuffle(&mut order);
+                let pull = |(shown, row): (usize, usize)| {
+                    let epoch = (epoch - 1) as f32 + shown as f32 / count as f32;
+                    (row, rate(epoch) * self.weights[row] / heaviest, radius(epoch))
+                };
+                som = som.pulled(&guided, order.into_iter().enumerate().map(pull));
+            } else if epoch > 0 {
+                som = self.epoch(&som, &guided, radius(epoch as f32));
+            }
+            let learning_rate = online.then(|| rate(epoch as f32));
+            on_step(&Step { epoch, epochs, radius: radius(epoch as f32), learning_rate, som: &som, dimensions })?;
+        }
+        Ok((som.cut_to(dimensions), som.winners(&guided)))
+    }
+
+    /// Row after row: its data, then its place on the chart, then its label.
+    fn with_guides(&self) -> Cow<'_, [f32]> {
+        if self.labels.is_none() && !matches!(self.start, Start::Chart(_)) {
+            return self.rows.into();
+        }
+        let data = DMatrix::from_column_slice(self.rows.len() / self.weights.len(), self.weights.len(), self.rows);
         let spread = data.column_variance().sum().sqrt().max(1e-6);
-        let mut guided = data.clone();
+        let mut guided = data;
         let mut append = |guide: DMatrix<f32>| {
             let at = guided.nrows();
             guided.resize_vertically_mut(at + guide.nrows(), 0.0);
@@ -74,77 +151,75 @@ impl Training<'_> {
                 LABEL_WEIGHT * spread * f32::from(labels[row] == c)
             }));
         }
-        guided
+        Vec::from(guided.data).into()
     }
 
-    fn plane(&self, guided: &DMatrix<f32>, dimensions: usize) -> Som {
-        let mean = guided.column_mean();
-        let centred = DMatrix::from_fn(guided.nrows(), guided.ncols(), |d, row| guided[(d, row)] - mean[d]);
-        let covariance = &centred * centred.transpose() / guided.ncols() as f32;
-        let axes = match self.start {
+    fn plane(&self, guided: &[f32], dimensions: usize, method: Method) -> Som {
+        let (lattice, width) =
+            (Lattice { grid: self.grid, topology: method.topology }, guided.len() / self.weights.len());
+        let ranks = if self.grid.columns >= self.grid.rows { [0, 1] } else { [1, 0] };
+        let moments = || {
+            let guided = DMatrix::from_column_slice(width, self.weights.len(), guided);
+            let mean = guided.column_mean();
+            let centred = DMatrix::from_fn(guided.nrows(), guided.ncols(), |d, row| guided[(d, row)] - mean[d]);
+            (&centred * centred.transpose() / guided.ncols() as f32, mean)
+        };
+        let (axes, mean) = match self.start {
+            Start::SampledComponents => {
+                let Components { mean, axes, spreads } = Components::of(guided, width);
+                (ranks.map(|rank| DVector::from_column_slice(&axes[rank]) * spreads[rank]), mean.into())
+            }
             Start::Chart(_) => {
-                [dimensions, dimensions + 1].map(|d| covariance.column(d) / covariance[(d, d)].sqrt().max(1e-6))
+                let (covariance, mean) = moments();
+                let axis = |d| covariance.column(d) / covariance[(d, d)].sqrt().max(1e-6);
+                ([dimensions, dimensions + 1].map(axis), mean)
             }
             Start::PrincipalComponents => {
+                let (covariance, mean) = moments();
                 let eigen = covariance.symmetric_eigen();
                 let mut order: Vec<usize> = (0..mean.len()).collect();
                 order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-                let ranks = if self.grid.columns >= self.grid.rows { [0, 1] } else { [1, 0] };
-                ranks.map(|rank| match order.get(rank) {
+                let axes = ranks.map(|rank| match order.get(rank) {
                     Some(&component) => {
                         let axis = eigen.eigenvectors.column(component);
                         axis * axis[axis.iamax()].signum() * eigen.eigenvalues[component].max(0.0).sqrt()
                     }
                     None => &mean * 0.0,
-                })
+                });
+                (axes, mean)
             }
         };
         let mut codebook = Vec::new();
         for unit in 0..self.grid.units() {
-            let [x, y] = [0, 1].map(|d| 3.0 * (self.grid.position(unit)[d] / self.grid.extent()[d].max(1.0) - 0.5));
+            let [x, y] = [0, 1].map(|d| 3.0 * (lattice.position(unit)[d] / lattice.extent()[d].max(1.0) - 0.5));
             codebook.extend(&(&mean + &axes[0] * x + &axes[1] * y));
         }
-        Som::new(self.grid, codebook)
+        Som::on(lattice, method.metric, codebook)
     }
 
     fn epoch(&self, som: &Som, rows: &[f32], radius: f32) -> Som {
         let dimensions = som.dimensions;
         // Each unit's sum of rows, followed by its sum of weights.
         let mut sums = vec![0.0; self.grid.units() * (dimensions + 1)];
-        for ((row, winner), weight) in rows.chunks(dimensions).zip(winners(som, rows)).zip(self.weights) {
-            let sum = &mut sums[winner * (dimensions + 1)..][..dimensions + 1];
-            sum.iter_mut().zip(row.iter().chain(&[1.0])).for_each(|(sum, value)| *sum += weight * value);
-        }
+        let winners = som.winners(rows);
+        vectorized(
+            #[inline(always)]
+            || {
+                for ((row, winner), weight) in rows.chunks(dimensions).zip(winners).zip(self.weights) {
+                    let sum = &mut sums[winner * (dimensions + 1)..][..dimensions + 1];
+                    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * value);
+                    sum[dimensions] += weight;
+                }
+            },
+        );
         let mut codebook = som.codebook.clone();
-        let smoothed = self.grid.smooth(&sums, radius);
+        let smoothed = som.lattice.smooth(&sums, radius);
         for (vector, sum) in codebook.chunks_mut(dimensions).zip(smoothed.chunks(dimensions + 1)) {
             // A unit with no rows in reach stays where it is.
             if sum[dimensions] > 1e-12 {
                 vector.iter_mut().zip(sum).for_each(|(value, total)| *value = total / sum[dimensions]);
             }
         }
-        Som::new(self.grid, codebook)
-    }
-}
-
-fn winners(som: &Som, rows: &[f32]) -> Vec<usize> {
-    let mut closeness = Vec::new();
-    rows.chunks(som.dimensions).map(|row| som.winner(row, &mut closeness)).collect()
-}
-
-impl Grid {
-    /// Replaces each unit's values by the sum of all units', weighed by a Gaussian of their distance on the grid.
-    pub fn smooth(self, values: &[f32], radius: f32) -> Vec<f32> {
-        let width = values.len() / self.units();
-        let positions: Vec<[f32; 2]> = (0..self.units()).map(|unit| self.position(unit)).collect();
-        let (mut smoothed, mut pulls) = (vec![0.0; values.len()], vec![0.0; self.units()]);
-        for (sums, &centre) in smoothed.chunks_mut(width).zip(&positions) {
-            for (pull, &position) in pulls.iter_mut().zip(&positions) {
-                // The floor keeps products clear of denormal numbers.
-                *pull = exp((-squared_distance(centre, position) / (2.0 * radius * radius)).max(-50.0));
-            }
-            weighted_sum(&pulls, values, width, sums);
-        }
-        smoothed
+        som.with_codebook(codebook)
     }
 }
