@@ -5,8 +5,8 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use crate::formats::{self, vmap};
-use crate::maps::{Map, MapKind};
+use crate::formats::{self, table_map, vmap};
+use crate::maps::{Map, MapKind, table::TableMap};
 
 pub struct ShippedMap {
     /// As it is typed on the command line and stored in settings.
@@ -55,5 +55,25 @@ pub fn map(name_or_path: &str) -> Result<Arc<Map>, Error> {
         }
         None if matches!(Path::new(name_or_path).try_exists(), Ok(false)) => Err(Error::NoSuchMap(name_or_path.into())),
         None => Ok(Arc::new(vmap::read(name_or_path)?)),
+    }
+}
+
+/// A map of any kind.
+#[derive(Clone)]
+pub enum AnyMap {
+    Voice(Arc<Map>),
+    /// Of a table, or of sounds.
+    Table(Arc<TableMap>),
+}
+
+/// As [`map`], but a file may also hold a table or a sound map.
+pub fn any_map(name_or_path: &str) -> Result<AnyMap, Error> {
+    let shipped = SHIPPED_MAPS.iter().any(|map| map.name == name_or_path);
+    match std::fs::read(name_or_path).ok().filter(|bytes| !shipped && table_map::is_one(bytes)) {
+        Some(bytes) => {
+            let map = table_map::parse(&bytes).map_err(|cause| formats::Error::new(name_or_path, cause))?;
+            Ok(AnyMap::Table(map.into()))
+        }
+        None => map(name_or_path).map(AnyMap::Voice),
     }
 }

@@ -5,4 +5,4 @@ mod folders;
 mod maps;
 
 pub use folders::home;
-pub use maps::{Error, SHIPPED_MAPS, ShippedMap, map};
+pub use maps::{AnyMap, Error, SHIPPED_MAPS, ShippedMap, any_map, map};

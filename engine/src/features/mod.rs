@@ -3,12 +3,14 @@
 pub(crate) mod acoustic;
 mod articulation;
 mod cepstra;
+pub mod clip;
 mod coding;
 pub(crate) mod encoded;
 pub(crate) mod intervals;
 pub mod neural;
 pub(crate) mod observation;
 mod set;
+pub mod table;
 pub mod vowel;
 
 pub use observation::Observation;

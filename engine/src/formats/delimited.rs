@@ -7,9 +7,9 @@ use std::path::Path;
 use super::{Cause, Error};
 
 /// In order of preference when they give the header equally many columns.
-const SEPARATORS: [u8; 4] = *b",;\t|";
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many rows of titles and notes may stand above the header.
-const MAX_TITLE_ROWS: usize = 50;
+pub(super) const MAX_TITLE_ROWS: usize = 50;
 
 /// A header and the rows below it, all of one width.
 #[derive(Debug)]
@@ -51,10 +51,7 @@ impl Sheet {
                 continue;
             }
             if row.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-                let (count, separator) = (row.cells.len(), char::from(separator));
-                return Err(row.problem(format!(
-                    "there are {count} cells, and the header has {width}; put a cell that contains {separator:?} in quotes"
-                )));
+                return Err(row.problem(too_many_cells(row.cells.len(), width, separator)));
             }
             row.cells.resize(width, String::new());
             body.push(row);
@@ -77,17 +74,42 @@ impl Sheet {
         if cell.is_empty() {
             return Ok(None);
         }
-        let number = cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
-        let number = number.ok_or_else(|| row.problem(format!("\"{cell}\" under \"{name}\" is not a number")))?;
-        // Where commas are the decimal mark, spreadsheets separate cells with semicolons.
-        let may_be_thousands = self.separator != b';'
-            && cell.split_once(',').is_some_and(|(_, digits)| digits.len() == 3 && number.abs() >= 1.0);
-        if may_be_thousands {
-            let (large, small) = (cell.replace(',', ""), cell.replace(',', "."));
-            return Err(row.problem(format!("\"{cell}\" under \"{name}\" is ambiguous; write {large} or {small}")));
-        }
-        Ok(Some(number))
+        let number = parse_number(cell, name, self.separator).map_err(|problem| row.problem(problem))?;
+        number.map(Some).ok_or_else(|| row.problem(format!("\"{cell}\" under \"{name}\" is not a number")))
     }
+}
+
+pub(super) fn too_many_cells(count: usize, width: usize, separator: u8) -> String {
+    let separator = char::from(separator);
+    format!("there are {count} cells, and the header has {width}; put a cell that contains {separator:?} in quotes")
+}
+
+/// The finite number in a cell of the column `name`, if it holds one. An error says why it could be either of two.
+#[inline]
+pub(super) fn parse_number(cell: &str, name: &str, separator: u8) -> Result<Option<f64>, String> {
+    let finite = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+    if let Some(number) = finite(cell) {
+        return Ok(Some(number));
+    }
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return Ok(None);
+    }
+    let signed = cell.replace('−', "-");
+    let percent = signed.strip_suffix('%');
+    let plain = percent.unwrap_or(&signed).trim_matches(['$', '€', '£', ' ', '\u{a0}']);
+    // The last mark is the decimal one, unless it comes more than once.
+    let mark = plain.rfind(['.', ',']).filter(|&at| !plain[..at].contains(&plain[at..=at]));
+    let (whole, fraction) = mark.map_or((plain, ""), |at| (&plain[..at], &plain[at + 1..]));
+    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
+    let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
+    let number = finite(&format!("{}.{fraction}", groups.concat())).filter(|_| in_thousands);
+    // Where commas are the decimal mark, spreadsheets separate cells with semicolons.
+    let may_be_thousands = separator != b';' && groups.len() == 1 && plain.contains(',') && fraction.len() == 3;
+    if may_be_thousands && number.is_some_and(|number| number.abs() >= 1.0) {
+        let (large, small) = (cell.replace(',', ""), cell.replace(',', "."));
+        return Err(format!("\"{cell}\" under \"{name}\" is ambiguous; write {large} or {small}"));
+    }
+    Ok(number.map(|number| if percent.is_some() { number / 100.0 } else { number }))
 }
 
 impl Row {
@@ -99,45 +121,66 @@ impl Row {
 /// The text, with `\n` for every kind of line end.
 pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    match text.lines().position(|line| line.contains('\0') || malformed && line.contains('\u{fffd}')) {
-        Some(index) => Err(Cause::Line {
-            line: index + 1,
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    match text.find('\0').or_else(|| malformed.then(|| text.find('\u{fffd}'))?) {
+        Some(at) => Err(Cause::Line {
+            line: text[..at].matches('\n').count() + 1,
             problem: "this is not UTF-8 text; save the file as \"CSV UTF-8\"".into(),
         }),
         None => Ok(text),
     }
 }
 
-/// The rows that are not empty.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Cause>> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let mut record = csv::StringRecord::new();
-    let next_row = move || {
-        let start = reader.position().clone();
-        match reader.read_record(&mut record) {
-            Ok(true) => {}
-            Ok(false) => return None,
-            Err(error) => return Some(Err(Cause::Malformed(error.to_string()))),
-        }
-        let written = &text[start.byte() as usize..reader.position().byte() as usize];
-        let blank_lines = written.bytes().take_while(|&byte| byte == b'\n').count();
-        let row = Row { line: start.line() as usize + blank_lines, cells: record.iter().map(tidy).collect() };
-        if record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
-            return Some(Err(row.problem("a quotation mark is opened and never closed")));
-        }
-        Some(Ok(row))
-    };
-    std::iter::from_fn(next_row).filter(|row| !matches!(row, Ok(row) if row.cells.iter().all(String::is_empty)))
+/// Row after row in one buffer, for texts too long to give each cell its own.
+pub(super) struct Records<'a> {
+    text: &'a str,
+    reader: csv::Reader<&'a [u8]>,
+    record: csv::StringRecord,
 }
 
-fn tidy(cell: &str) -> String {
+impl<'a> Records<'a> {
+    pub fn new(text: &'a str, separator: u8) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+        Self { text, reader, record: csv::StringRecord::new() }
+    }
+
+    /// The next row's line, and its cells before they are [tidied](tidy).
+    pub fn advance(&mut self) -> Result<Option<(usize, &csv::StringRecord)>, Cause> {
+        let start = self.reader.position().clone();
+        if !self.reader.read_record(&mut self.record).map_err(|error| Cause::Malformed(error.to_string()))? {
+            return Ok(None);
+        }
+        let written = &self.text[start.byte() as usize..self.reader.position().byte() as usize];
+        let line = start.line() as usize + written.bytes().take_while(|&byte| byte == b'\n').count();
+        if self.record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
+            return Err(Cause::Line { line, problem: "a quotation mark is opened and never closed".into() });
+        }
+        Ok(Some((line, &self.record)))
+    }
+}
+
+/// The rows that are not empty.
+pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Cause>> {
+    let mut records = Records::new(text, separator);
+    let row = |(line, record): (usize, &csv::StringRecord)| Row {
+        line,
+        cells: record.iter().map(|cell| tidy(cell).into_owned()).collect(),
+    };
+    std::iter::from_fn(move || records.advance().map(|next| next.map(row)).transpose())
+        .filter(|row| !matches!(row, Ok(row) if row.cells.iter().all(String::is_empty)))
+}
+
+#[inline]
+pub(super) fn tidy(cell: &str) -> Cow<'_, str> {
+    if matches!(cell.as_bytes(), [first, .., last] if (b'('..=b'~').contains(first) && last.is_ascii_graphic()) {
+        return cell.into();
+    }
     let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     // The parser takes a quote that follows a space as part of the text.
     let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
-    let text = quoted.map_or_else(|| trimmed.to_owned(), |inner| inner.replace("\"\"", "\""));
-    if text.starts_with('\'') && is_formula(&text) { text[1..].to_owned() } else { text }
+    let text: Cow<str> = quoted.map_or(trimmed.into(), |inner| inner.replace("\"\"", "\"").into());
+    if text.starts_with('\'') && is_formula(&text) { text[1..].to_owned().into() } else { text }
 }
 
 /// A cell as it is to be written: text that a spreadsheet would run as a formula gets an apostrophe before it,

@@ -12,6 +12,9 @@ pub mod photo;
 pub mod prompts;
 pub mod results;
 pub mod speaker_details;
+pub mod table;
+pub mod table_map;
+pub mod table_results;
 pub mod textgrid;
 pub mod vmap;
 

@@ -9,6 +9,9 @@ use super::{delimited::guarded, manifest::Entry};
 use crate::analyzer::{Event, Frame, Settings, Utterance};
 use crate::maps::{Map, Reading};
 
+/// The label predicted and the verdict, the probabilities, and the winner.
+type Answer<'a> = ([Option<usize>; 2], &'a [f32], usize);
+
 /// A CSV file that is written cell by cell.
 pub struct Table<W: Write> {
     csv: csv::Writer<W>,
@@ -46,18 +49,21 @@ impl<W: Write> Table<W> {
         self.row.push_field(&cell.get_ref()[..cell.position() as usize]);
     }
 
-    fn point(&mut self, point: Option<[f32; 2]>) {
+    pub fn point(&mut self, point: Option<[f32; 2]>) {
         (0..2).for_each(|axis| self.number(point.map(|point| point[axis]), 2));
     }
 
-    /// The cells under [`reading_columns`].
     fn reading(&mut self, map: &Map, reading: Option<&Reading>) {
-        if !map.labels().is_empty() {
-            self.label(map, reading.and_then(|reading| reading.predicted));
-            self.label(map, reading.and_then(|reading| reading.verdict));
-            (0..map.labels().len()).for_each(|n| self.number(reading.map(|reading| reading.probabilities[n]), 5));
+        self.answer(map.labels(), reading.map(|own| ([own.predicted, own.verdict], &own.probabilities[..], own.unit)));
+    }
+
+    /// The cells under [`answer_columns`].
+    pub fn answer(&mut self, labels: &[String], answer: Option<Answer>) {
+        if !labels.is_empty() {
+            (0..2).for_each(|n| self.text(answer.and_then(|own| own.0[n]).map(|label| labels[label].as_str())));
+            (0..labels.len()).for_each(|label| self.number(answer.map(|own| own.1[label]), 5));
         }
-        self.number(reading.map(|reading| reading.unit as f64), 0);
+        self.number(answer.map(|own| own.2 as f64), 0);
     }
 
     pub fn end_row(&mut self) -> io::Result<()> {
@@ -66,14 +72,18 @@ impl<W: Write> Table<W> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn flush(&mut self) -> io::Result<()> {
         self.csv.flush()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()
     }
 }
 
-fn reading_columns(map: &Map) -> Vec<String> {
-    let answers = ["predicted", "verdict"].into_iter().filter(|_| !map.labels().is_empty()).map(String::from);
-    answers.chain(map.labels().iter().map(|label| format!("p_{label}"))).chain(["unit".into()]).collect()
+pub(super) fn answer_columns(labels: &[String]) -> Vec<String> {
+    let answers = ["predicted", "verdict"].into_iter().filter(|_| !labels.is_empty()).map(String::from);
+    answers.chain(labels.iter().map(|label| format!("p_{label}"))).chain(["unit".into()]).collect()
 }
 
 /// A row for every frame.
@@ -141,7 +151,7 @@ impl<W: Write> UtterancesCsv<W> {
     pub fn new(out: W, settings: &Settings) -> io::Result<Self> {
         let mut columns: Vec<String> = vec!["start_s".into(), "end_s".into()];
         if let Some(map) = &settings.emotion_map {
-            columns.extend(reading_columns(map));
+            columns.extend(answer_columns(map.labels()));
             columns.extend(["arousal", "emotion_x", "emotion_y"].map(String::from));
         }
         columns.extend(settings.vowel_map.iter().map(|_| "vowel".into()));
@@ -179,7 +189,7 @@ impl<W: Write> UtterancesCsv<W> {
 
 /// A row for each row of a manifest. The cells of a recording with no reading are empty.
 pub fn write_classifications(out: impl Write, map: &Map, rows: &[(&Entry, Option<Reading>)]) -> io::Result<()> {
-    let mut table = Table::new(out, &[vec!["path".into()], reading_columns(map)].concat())?;
+    let mut table = Table::new(out, &[vec!["path".into()], answer_columns(map.labels())].concat())?;
     for (entry, reading) in rows {
         table.text(Some(&entry.written_path));
         table.reading(map, reading.as_ref());

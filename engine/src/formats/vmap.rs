@@ -6,6 +6,7 @@ use std::{io, path::Path};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::table_map::{SOUND_FORMAT, TABLE_FORMAT};
 use super::{Cause, Error, write_atomically};
 use crate::maps::{self, Map, Parts};
 use crate::som::{Grid, Quality, Som};
@@ -14,9 +15,9 @@ const FORMAT: &str = "voicemap map";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
+pub(super) struct Header {
+    pub format: String,
+    pub version: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +47,7 @@ struct File {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Source {
+pub(super) struct Source {
     name: String,
     licence: String,
 }
@@ -100,6 +101,7 @@ macro_rules! same_fields {
         }
     };
 }
+pub(super) use same_fields;
 same_fields!(Source, maps::Source, name, licence);
 same_fields!(Score, maps::Score, mean_recall, interval, speakers, recordings);
 same_fields!(Target, maps::VowelTarget, label, f1_hz, f2_hz, spread);
@@ -110,9 +112,15 @@ pub fn read(path: impl AsRef<Path>) -> Result<Map, Error> {
     bytes.and_then(|bytes| parse(&bytes)).map_err(|cause| Error::new(path, cause))
 }
 
+pub(super) fn damaged(why: &dyn std::fmt::Display) -> Cause {
+    Cause::Malformed(format!("the map is damaged: {why}"))
+}
+
+pub(super) fn newer(what: String) -> Cause {
+    Cause::Unsupported(format!("the map needs a newer voicemap: {what}"))
+}
+
 pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
-    let damaged = |why: &dyn std::fmt::Display| Cause::Malformed(format!("the map is damaged: {why}"));
-    let newer = |what: String| Cause::Unsupported(format!("the map needs a newer voicemap: {what}"));
     let file = match serde_json::from_slice::<File>(bytes) {
         Ok(file) if file.format == FORMAT && file.version == VERSION => file,
         other => {
@@ -121,6 +129,12 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
                     newer(format!("it is in format {}, and this one reads {VERSION}", header.version))
                 }
                 (Ok(header), Err(error)) if header.format == FORMAT => damaged(&error),
+                (Ok(Header { format, .. }), _) if [TABLE_FORMAT, SOUND_FORMAT].contains(&format.as_str()) => {
+                    let kind = if format == TABLE_FORMAT { "table" } else { "sound" };
+                    Cause::Unsupported(format!(
+                        "this is a {kind} map, from the Lab; a vowel or an emotion map is needed here"
+                    ))
+                }
                 (Err(error), _) if error.is_eof() => damaged(&"it ends too early"),
                 _ => Cause::Malformed("this is not a voicemap map".into()),
             });

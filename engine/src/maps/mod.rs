@@ -5,6 +5,7 @@ mod card;
 mod emotions;
 mod projection;
 mod reading;
+pub mod table;
 
 pub use baseline::Baseline;
 pub use card::{Card, Score, Source, speaker_fingerprint};

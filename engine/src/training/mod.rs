@@ -7,6 +7,7 @@ mod examples;
 mod fit;
 mod hearing;
 mod rows;
+pub mod table;
 mod validation;
 mod watched;
 
