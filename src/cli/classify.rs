@@ -6,21 +6,24 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::{
-    options::{Resources, check_output},
+    lab,
+    options::{InputOptions, Resources, check_output},
     progress::Progress,
 };
-use crate::catalog;
+use crate::catalog::{self, AnyMap};
 use crate::formats::{manifest, manifest::Entry, results::write_classifications, write_atomically};
 use crate::maps::{Baseline, Map, Reading};
 use crate::training::Listener;
 
-/// Say which vowel or emotion each recording holds
+/// Say which vowel or emotion each recording holds, or apply a table or a sound map
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   voicemap classify takes.csv --map five-vowels --out vowels.csv
-  voicemap classify takes.csv --map emotion-neural --calibration neutral.csv --out emotions.csv")]
+  voicemap classify takes.csv --map emotion-neural --calibration neutral.csv --out emotions.csv
+  voicemap classify new-wines.csv --map wine.vmap")]
 pub struct Arguments {
-    /// A CSV file with a column called path
+    /// A CSV file with a column called path; or for a table map, a table with its columns
+    #[arg(value_name = "INPUT")]
     manifest: PathBuf,
     /// A .vmap file, or emotion, emotion-neural, five-vowels or english-vowels
     #[arg(long)]
@@ -32,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "CSV")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    resources: Resources,
+    reader: InputOptions,
 }
 
 /// The baseline of each of `speakers`, from a manifest of neutral recordings.
@@ -85,8 +88,22 @@ pub fn readings(
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { manifest, calibration, out, resources, .. } = arguments;
-    let (map, entries) = (catalog::map(&arguments.map)?, manifest::read(manifest)?);
+    let Arguments { manifest, calibration, out, reader: InputOptions { resources, .. }, .. } = arguments;
+    let map = match catalog::any_map(&arguments.map)? {
+        AnyMap::Voice(map) => map,
+        AnyMap::Table(map) => {
+            ensure!(
+                calibration.is_none(),
+                "{}: this is a {} map, and only emotion maps are calibrated",
+                arguments.map,
+                map.kind()
+            );
+            out.iter().try_for_each(|out| check_output(out, [Path::new(&arguments.map)]))?;
+            return lab::classify(manifest, &map, out.as_deref(), &arguments.reader);
+        }
+    };
+    let entries =
+        manifest::read(manifest).with_context(|| format!("\"{}\" is a voice map, for recordings", arguments.map))?;
     if let Some(out) = out {
         let inputs = entries.iter().map(|entry| &entry.path).chain([manifest]).chain(calibration).map(PathBuf::as_path);
         check_output(out, inputs.chain([Path::new(&arguments.map)]))?;

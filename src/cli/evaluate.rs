@@ -8,28 +8,30 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    classify,
-    options::{Kind, RecipeOptions, Resources, check_output},
+    classify, lab,
+    options::{InputOptions, Kind, RecipeOptions, check_output},
     progress::Progress,
     report, train,
 };
-use crate::catalog;
-use crate::draw::{Palette, PictureFormat, evaluation_picture};
+use crate::catalog::{self, AnyMap};
+use crate::draw::{Palette, PictureFormat, confusion_picture};
 use crate::formats::{manifest, manifest::Entry, write_atomically};
 use crate::maps::{Map, speaker_fingerprint};
 use crate::training::{Answer, Evaluation, cross_validate};
 
-/// Score a map, or a way of training one, on speakers that it has not heard
+/// Score a map, or a way of training one, on speakers or rows that it has not met
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   voicemap evaluate takes.csv --map emotion
   voicemap evaluate takes.csv --map emotion --calibration neutral.csv --out confusions.png
-  voicemap evaluate takes.csv --train emotion --features neural --json")]
+  voicemap evaluate takes.csv --train emotion --features neural --json
+  voicemap evaluate wine.csv --train table")]
 pub struct Arguments {
-    /// A CSV file with the columns path, speaker and label
+    /// A CSV file with the columns path, speaker and label; or a table with labels
+    #[arg(value_name = "INPUT")]
     manifest: PathBuf,
     /// The map to score: a .vmap file, or emotion, emotion-neural, five-vowels or english-vowels
-    #[arg(long, required_unless_present = "train", conflicts_with_all = ["train", "recipe", "folds"])]
+    #[arg(long, required_unless_present = "train", conflicts_with_all = ["train", "folds"])]
     map: Option<String>,
     /// A manifest of neutral sentences by each speaker. They are not scored
     #[arg(long, value_name = "MANIFEST", conflicts_with = "train")]
@@ -40,9 +42,7 @@ pub struct Arguments {
     /// Train maps of this kind on the manifest, leaving out each group of speakers in turn
     #[arg(long, value_name = "KIND")]
     train: Option<Kind>,
-    #[command(flatten)]
-    recipe: RecipeOptions,
-    /// The most groups to split the speakers into
+    /// The most groups to split the speakers, or the rows, into
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
     /// Score only the first 0.6 s of speech in each recording, as if it were one word
@@ -55,13 +55,24 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    resources: Resources,
+    reader: InputOptions,
+    #[command(flatten)]
+    recipe: RecipeOptions,
 }
 
 enum Form {
     Text,
     Json,
     Picture(PictureFormat),
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    /// Of rows or clips.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accuracy: Option<f32>,
+    #[serde(flatten)]
+    evaluation: &'a Evaluation,
 }
 
 fn form_of(out: &Path) -> Result<Form> {
@@ -106,7 +117,7 @@ fn fair_entries(arguments: &Arguments, map: &Map, mut entries: Vec<Entry>) -> Re
 }
 
 fn score_map(arguments: &Arguments, map: &Map, entries: Vec<Entry>) -> Result<(Evaluation, Progress)> {
-    let Arguments { calibration, words, resources, .. } = arguments;
+    let Arguments { calibration, words, reader: InputOptions { resources, .. }, .. } = arguments;
     let entries = fair_entries(arguments, map, entries)?;
     if entries.iter().any(|entry| entry.speaker.is_none()) {
         eprintln!("voicemap: not every speaker is named, so nothing shows that the map has not heard them");
@@ -122,24 +133,46 @@ fn score_map(arguments: &Arguments, map: &Map, entries: Vec<Entry>) -> Result<(E
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { manifest, out, resources, .. } = arguments;
-    let entries = manifest::read(manifest)?;
+    let Arguments { manifest, out, reader: InputOptions { resources, .. }, .. } = arguments;
     let form = out.as_deref().map_or(Ok(if arguments.json { Form::Json } else { Form::Text }), form_of)?;
     out.iter()
         .try_for_each(|out| check_output(out, arguments.calibration.iter().chain([manifest]).map(PathBuf::as_path)))?;
-    let (evaluation, progress) = match arguments.train {
-        None => score_map(arguments, &*catalog::map(arguments.map.as_deref().unwrap_or_default())?, entries)?,
-        Some(kind) => resources.on_all_jobs(|| {
-            let recipe = arguments.recipe.recipe(kind)?;
-            let (examples, progress) = train::examples(manifest, &entries, &recipe, resources)?;
-            let evaluation = cross_validate(&examples, &recipe, arguments.folds.into(), arguments.words);
+    ensure!(
+        arguments.train.is_some() || !arguments.recipe.are_given(),
+        "options for training cannot be used with --map"
+    );
+    let map = arguments.map.as_deref().map(catalog::any_map).transpose()?;
+    let kind = match &map {
+        Some(AnyMap::Table(map)) => Some(if map.card().sound_set.is_some() { Kind::Sound } else { Kind::Table }),
+        _ => arguments.train,
+    };
+    let (items, folds) = (kind.and_then(Kind::items), arguments.folds.into());
+    ensure!(
+        items.is_none() || !arguments.words && arguments.calibration.is_none(),
+        "--words and --calibration are for voice maps"
+    );
+    let (evaluation, progress) = match (&map, kind) {
+        (Some(AnyMap::Voice(map)), _) => score_map(arguments, map, manifest::read(manifest)?)?,
+        (Some(AnyMap::Table(map)), _) => {
+            lab::of_map(manifest, map, arguments.new_speakers, out.as_deref(), &arguments.reader)?
+        }
+        (None, Some(kind)) if items.is_some() => {
+            lab::of_recipe(kind, manifest, &arguments.recipe, folds, out.as_deref(), &arguments.reader)?
+        }
+        (None, kind) => resources.on_all_jobs(|| {
+            let recipe = arguments.recipe.recipe(kind.context("name a map with --map, or a kind with --train")?)?;
+            let (examples, progress) = train::examples(manifest, &manifest::read(manifest)?, &recipe, resources)?;
+            let evaluation = cross_validate(&examples, &recipe, folds, arguments.words);
             Ok((evaluation.context(manifest.display().to_string())?, progress))
         })?,
     };
     let write = |to: &mut dyn Write| match form {
-        Form::Text => write!(to, "{}", report::evaluation(&evaluation)),
-        Form::Json => writeln!(to, "{}", serde_json::to_string_pretty(&evaluation)?),
-        Form::Picture(format) => evaluation_picture(&evaluation, &Palette::LIGHT).write(format, to),
+        Form::Text => write!(to, "{}", report::evaluation(&evaluation, items)),
+        Form::Json => {
+            let report = Report { accuracy: items.map(|_| report::accuracy(&evaluation)), evaluation: &evaluation };
+            writeln!(to, "{}", serde_json::to_string_pretty(&report)?)
+        }
+        Form::Picture(format) => confusion_picture(&evaluation, items, &Palette::LIGHT).write(format, to),
     };
     match out {
         Some(out) => write_atomically(out, write)?,

@@ -7,6 +7,7 @@ mod corpus;
 #[cfg(feature = "app")]
 mod devices;
 mod evaluate;
+mod lab;
 #[cfg(feature = "app")]
 mod listen;
 #[cfg(feature = "app")]
@@ -44,6 +45,9 @@ enum Command {
     Corpus(corpus::Arguments),
     Compare(compare::Arguments),
     Evaluate(evaluate::Arguments),
+    Plot(lab::plot::Arguments),
+    Inspect(lab::inspect::Arguments),
+    Monitor(lab::monitor::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -63,6 +67,9 @@ pub fn main() -> ExitCode {
         Some(Command::Corpus(arguments)) => corpus::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Evaluate(arguments)) => evaluate::run(&arguments),
+        Some(Command::Plot(arguments)) => lab::plot::run(&arguments),
+        Some(Command::Inspect(arguments)) => lab::inspect::run(&arguments),
+        Some(Command::Monitor(arguments)) => lab::monitor::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

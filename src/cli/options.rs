@@ -9,18 +9,18 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::progress::bar;
+use super::{lab::TableOptions, progress::bar};
 use crate::catalog::encoder;
-use crate::features::{FeatureSet, neural::Encoder};
+use crate::features::{FeatureSet, clip::SoundSet, neural::Encoder};
 use crate::maps::MapKind;
 use crate::som::Grid;
-use crate::training::{Listener, Recipe};
+use crate::training::{Listener, Recipe, table::TableRecipe};
 
 const LARGEST_SIDE: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Resources {
-    /// How many files to work on at once [default: one for each core]
+    /// How many threads to work on [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// A folder with whisper-tiny's model.safetensors, to use in place of a download
@@ -64,16 +64,38 @@ impl Resources {
 pub enum Kind {
     Emotion,
     Vowel,
+    Sound,
+    Table,
 }
 
+impl Kind {
+    /// What a map of this kind reads, where that is not speech.
+    pub fn items(self) -> Option<&'static str> {
+        match self {
+            Self::Emotion | Self::Vowel => None,
+            Self::Sound => Some("Clips"),
+            Self::Table => Some("Rows"),
+        }
+    }
+}
+
+/// How the rows of a table, or the clips of a manifest, are to be read.
 #[derive(clap::Args)]
-#[group(id = "recipe")]
+pub struct InputOptions {
+    /// The sheet to read, of a spreadsheet [default: the first that is not empty]
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
 pub struct RecipeOptions {
     /// For emotions: acoustic (the default), neural, intervals or intervals-20. For vowels: contours (the default),
-    /// formants, mfcc, plp or lpc
+    /// formants, mfcc, plp or lpc. For sounds: texture (the default), wavelets, or any of those
     #[arg(long, value_name = "SET")]
-    features: Option<FeatureSet>,
-    /// Columns and rows of units [default: 15x15 for emotions, 24x24 for vowels]
+    features: Option<String>,
+    /// Columns and rows of units [default: 15x15 for emotions, 24x24 for vowels, otherwise to suit the data]
     #[arg(long, value_name = "CxR", value_parser = grid)]
     grid: Option<Grid>,
     /// Rounds of training [default: 20]
@@ -85,6 +107,8 @@ pub struct RecipeOptions {
     /// Train on the features scaled to 0..1, without the projection that sets the labels apart
     #[arg(long)]
     no_projection: bool,
+    #[command(flatten)]
+    pub table: TableOptions,
 }
 
 fn grid(text: &str) -> Result<Grid> {
@@ -96,11 +120,9 @@ fn grid(text: &str) -> Result<Grid> {
 
 impl RecipeOptions {
     pub fn recipe(&self, kind: Kind) -> Result<Recipe> {
-        let usual = match kind {
-            Kind::Emotion => FeatureSet::Acoustic,
-            Kind::Vowel => FeatureSet::Contours,
-        };
-        let (features, kind) = (self.features.unwrap_or(usual), MapKind::of(usual));
+        ensure!(self.table == TableOptions::default(), "the options for tables and sounds do not apply to a voice map");
+        let usual = if matches!(kind, Kind::Vowel) { FeatureSet::Contours } else { FeatureSet::Acoustic };
+        let (features, kind) = (self.features.as_deref().map_or(Ok(usual), str::parse)?, MapKind::of(usual));
         ensure!(MapKind::of(features) == kind, "the features \"{features}\" are not for {}s", kind.name());
         let defaults = Recipe::new(features);
         Ok(Recipe {
@@ -110,6 +132,24 @@ impl RecipeOptions {
             projected: !self.no_projection,
             altered_copies: self.augment.map_or(defaults.altered_copies, usize::from),
         })
+    }
+
+    /// For a table, or for sounds with their features.
+    pub fn table_recipe(&self, kind: Kind) -> Result<(TableRecipe, Option<SoundSet>)> {
+        ensure!(self.augment.is_none() && !self.no_projection, "--augment and --no-projection are for voice maps");
+        let set = self.features.as_deref().map_or(Ok(SoundSet::default()), str::parse);
+        let set = if matches!(kind, Kind::Sound) { Some(set?) } else { None };
+        ensure!(
+            set.is_some() || self.features.is_none(),
+            "a table's features are its columns; leave some out with --ignore"
+        );
+        let usual = self.table.recipe(set)?;
+        Ok((TableRecipe { grid: self.grid, epochs: self.epochs.map_or(usual.epochs, usize::from), ..usual }, set))
+    }
+
+    /// Whether any of them was given.
+    pub fn are_given(&self) -> bool {
+        *self != Self::default()
     }
 }
 

@@ -10,9 +10,19 @@ pub fn score(score: Score) -> String {
     format!("Mean recall {mean_recall:.1} %{interval}, on {recordings} recordings{speakers}.")
 }
 
-pub fn evaluation(evaluation: &Evaluation) -> String {
+/// The share that is right, in per cent.
+pub fn accuracy(evaluation: &Evaluation) -> f32 {
+    let right: usize = evaluation.confusion.iter().enumerate().map(|(label, counts)| counts[label]).sum();
+    100.0 * right as f32 / evaluation.score.recordings as f32
+}
+
+/// `items` is what was scored, such as "Rows", where it was not speech.
+pub fn evaluation(evaluation: &Evaluation, items: Option<&str>) -> String {
     let Evaluation { verdicts_given, labels, confusion, .. } = evaluation;
-    let mut lines = vec![score(evaluation.score)];
+    let (mut lines, noun) = (vec![score(evaluation.score)], items.unwrap_or("recordings").to_lowercase());
+    if items.is_some() {
+        lines[0] = format!("Accuracy {:.1} %. {}", accuracy(evaluation), lines[0].replace("recordings", &noun));
+    }
     let right =
         evaluation.verdicts_right.map_or(String::new(), |right| format!(", and {right:.1} % of those were right"));
     lines.push(format!("{verdicts_given:.1} % got a verdict{right}."));
@@ -24,7 +34,10 @@ pub fn evaluation(evaluation: &Evaluation) -> String {
         )
     }));
 
-    let header = ["meant \\ heard"].into_iter().chain(labels.iter().map(String::as_str)).chain(["nothing", "recall"]);
+    let header = [if items.is_some() { "label \\ predicted" } else { "meant \\ heard" }]
+        .into_iter()
+        .chain(labels.iter().map(String::as_str))
+        .chain(["nothing", "recall"]);
     let mut matrix = vec![header.map(String::from).collect()];
     for (label, counts) in confusion.iter().enumerate().filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
         let recall = format!("{:.1}", 100.0 * counts[label] as f32 / counts.iter().sum::<usize>() as f32);
@@ -32,12 +45,14 @@ pub fn evaluation(evaluation: &Evaluation) -> String {
             [labels[label].clone()].into_iter().chain(counts.iter().map(usize::to_string)).chain([recall]).collect(),
         );
     }
-    let mut speakers = vec![["speaker", "recordings", "mean recall"].map(String::from).to_vec()];
+    let mut speakers = vec![["speaker", &noun, "mean recall"].map(String::from).to_vec()];
     speakers.extend(evaluation.per_speaker.iter().map(|result| {
         let name = result.speaker.clone().unwrap_or_else(|| "not named".into());
         vec![name, result.recordings.to_string(), format!("{:.1}", result.mean_recall)]
     }));
-    format!("{}\n\n{}\n{}", lines.join("\n"), table(&matrix), table(&speakers))
+    let speakers =
+        if items.is_none() || speakers.len() > 2 { format!("\n{}", table(&speakers)) } else { String::new() };
+    format!("{}\n\n{}{speakers}", lines.join("\n"), table(&matrix))
 }
 
 /// The first column to the left, the others to the right.

@@ -2,31 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{
-    options::{Kind, RecipeOptions, Resources, check_output},
+    lab,
+    options::{InputOptions, Kind, RecipeOptions, Resources, check_output},
     progress::Progress,
     report,
 };
 use crate::formats::{manifest, manifest::Entry, vmap};
-use crate::maps::{Card, MapKind, Source};
+use crate::maps::{Card, MapKind, Source, table::TableCard};
 use crate::training::{self, Examples, Recipe};
 
-/// Train a map on your own recordings
+/// Train a map on your own recordings, or on a table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   voicemap train vowel children.csv --out clinic.vmap
-  voicemap train emotion actors.csv --features neural --out actors.vmap")]
+  voicemap train emotion actors.csv --features neural --out actors.vmap
+  voicemap train sound snores.csv --out snores.vmap
+  voicemap train table wine.csv --out wine.vmap")]
 pub struct Arguments {
     kind: Kind,
-    /// A CSV file with the columns path, speaker and label
+    /// A CSV file with the columns path, speaker and label; or for a table, any CSV, TSV or spreadsheet
+    #[arg(value_name = "INPUT")]
     manifest: PathBuf,
     /// The map file to write
     #[arg(long, value_name = "X.vmap")]
     out: PathBuf,
-    #[command(flatten)]
-    recipe: RecipeOptions,
     /// Who the speakers are, for the map to tell its users
     #[arg(long, value_name = "TEXT")]
     speakers: Option<String>,
@@ -37,7 +39,9 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=LICENCE", value_parser = source)]
     source: Vec<Source>,
     #[command(flatten)]
-    resources: Resources,
+    reader: InputOptions,
+    #[command(flatten)]
+    recipe: RecipeOptions,
 }
 
 pub fn ages(text: &str) -> Result<[u32; 2]> {
@@ -70,9 +74,7 @@ fn stem(path: &Path) -> String {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { manifest, out, resources, .. } = arguments;
-    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, manifest::read(manifest)?);
-    check_output(out, entries.iter().map(|entry| entry.path.as_path()).chain([manifest.as_path()]))?;
+    let Arguments { manifest, out, reader: InputOptions { resources, .. }, .. } = arguments;
     let unstated = || vec![Source { name: stem(manifest), licence: "not stated".into() }];
     let card = Card {
         name: stem(out),
@@ -81,6 +83,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         sources: if arguments.source.is_empty() { unstated() } else { arguments.source.clone() },
         ..Card::default()
     };
+    if arguments.kind.items().is_some() {
+        ensure!(card.speakers.is_empty() && card.ages.is_empty(), "--speakers and --ages are for voice maps");
+        let card = TableCard { name: card.name, sources: card.sources, ..TableCard::default() };
+        return lab::train(arguments.kind, manifest, &arguments.recipe, card, out, &arguments.reader);
+    }
+    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, manifest::read(manifest)?);
+    check_output(out, entries.iter().map(|entry| entry.path.as_path()).chain([manifest.as_path()]))?;
     resources.on_all_jobs(|| {
         let (examples, progress) = examples(manifest, &entries, &recipe, resources)?;
         let map = training::train(&examples, &recipe, card).context(manifest.display().to_string())?;

@@ -158,7 +158,7 @@ impl<'a> Pen<'a> {
         plot.width().min(plot.height()) * 0.016 + 4.5
     }
 
-    fn key(&mut self, area: Rect, [low, high]: [&str; 2], ramp: &[Color]) {
+    pub(super) fn key(&mut self, area: Rect, [low, high]: [&str; 2], ramp: &[Color]) {
         const STEPS: u8 = 9;
         let strip = Rect::around(area.centre(), [108.0 * self.scale, 0.0]);
         for step in 0..STEPS {

@@ -8,6 +8,11 @@ const NAME_WIDTH: f32 = 110.0;
 const LEAST_WIDTH: f32 = 640.0;
 
 pub fn evaluation_picture(evaluation: &Evaluation, palette: &Palette) -> Drawing {
+    confusion_picture(evaluation, None, palette)
+}
+
+/// `items` is what was scored, such as "Rows", where it was not speech.
+pub fn confusion_picture(evaluation: &Evaluation, items: Option<&str>, palette: &Palette) -> Drawing {
     let Evaluation { labels, confusion, score, .. } = evaluation;
     let meant: Vec<usize> =
         (0..labels.len()).filter(|&label| confusion[label].iter().any(|&count| count > 0)).collect();
@@ -15,19 +20,23 @@ pub fn evaluation_picture(evaluation: &Evaluation, palette: &Palette) -> Drawing
     let heard: Vec<&str> = labels.iter().map(String::as_str).chain(unanswered).collect();
     let width = LEAST_WIDTH.max(NAME_WIDTH + 56.0 * heard.len() as f32);
     let cell = [(width - NAME_WIDTH) / heard.len() as f32, 48.0];
-    let size = [width + 2.0 * MARGIN, 250.0 + cell[1] * meant.len() as f32 + 2.0 * MARGIN];
+    let by_speaker = items.is_none() || score.speakers > 1;
+    let size =
+        [width + 2.0 * MARGIN, if by_speaker { 250.0 } else { 134.0 } + cell[1] * meant.len() as f32 + 2.0 * MARGIN];
     let (mut drawing, mut page) = (Drawing::new(size, palette.card), Rect::new([0.0; 2], size).shrink(MARGIN, MARGIN));
     let (note, name) = (Font::regular(14.0, palette.muted), Font::bold(15.0, palette.text));
 
     let title = format!("Mean recall {:.1} %", score.mean_recall);
     drawing.text(page.cut_top(36.0).at(0.0, 0.5), Align::Left, Font::bold(26.0, palette.text), title);
     let interval = score.interval.map_or(String::new(), |[low, high]| format!("; 95 % interval {low:.1} to {high:.1}"));
-    let subtitle = format!("Recordings: {}; speakers: {}{interval}", score.recordings, score.speakers);
+    let sources = if by_speaker { format!("; speakers: {}", score.speakers) } else { String::new() };
+    let subtitle = format!("{}: {}{sources}{interval}", items.unwrap_or("Recordings"), score.recordings);
+    let [down, across] = if items.is_some() { ["Label", "Predicted"] } else { ["Meant", "Heard as"] };
     drawing.text(page.cut_top(26.0).at(0.0, 0.5), Align::Left, note, subtitle);
 
     let mut heading = page.cut_top(72.0);
-    drawing.text(heading.cut_left(NAME_WIDTH).at(0.0, 0.8), Align::Left, note, "Meant");
-    drawing.text(heading.at(0.5, 0.42), Align::Centre, note, "Heard as, % of the row");
+    drawing.text(heading.cut_left(NAME_WIDTH).at(0.0, 0.8), Align::Left, note, down);
+    drawing.text(heading.at(0.5, 0.42), Align::Centre, note, format!("{across}, % of the row"));
     for label in &heard {
         drawing.text(heading.cut_left(cell[0]).at(0.5, 0.8), Align::Centre, name.fitting(label, cell[0]), *label);
     }
@@ -46,7 +55,9 @@ pub fn evaluation_picture(evaluation: &Evaluation, palette: &Palette) -> Drawing
         }
     }
     page.cut_top(24.0);
-    speakers(&mut drawing, page, evaluation, palette);
+    if by_speaker {
+        speakers(&mut drawing, page, evaluation, palette);
+    }
     drawing
 }
 

@@ -68,6 +68,11 @@ pub fn label_styles(map: &Map) -> Vec<LabelStyle> {
     styles(map.labels(), if map.kind() == MapKind::Vowel { &[FIVE_VOWELS, ENGLISH_VOWELS] } else { &[EMOTIONS] })
 }
 
+/// Each label as it is written, in a colour of its own.
+pub fn plain_styles(labels: &[String]) -> Vec<LabelStyle> {
+    styles(labels, &[])
+}
+
 /// A table applies only if it has all the labels: in a set of the user's own, `oo` may not be the vowel of "hood".
 fn styles(labels: &[String], tables: &[&[Known]]) -> Vec<LabelStyle> {
     let known = |table: &[Known], label: &String| {

@@ -1,9 +1,11 @@
 //! Maps and charts as shapes, for the screen and for saved pictures alike. Knows nothing of egui.
 
+mod animation;
 mod board;
 mod confusion;
 mod emotion;
 mod formant_chart;
+pub mod lab;
 mod labels;
 mod lettering;
 mod map;
@@ -21,10 +23,11 @@ mod trail;
 mod vowels;
 mod waveform;
 
+pub use animation::write_gif;
 pub use board::{Board, Card, Pen, or_dash};
-pub use confusion::evaluation_picture;
+pub use confusion::{confusion_picture, evaluation_picture};
 pub use emotion::{capitalised, child_on_adult_map, emotion_headline, percent};
-pub use labels::{LabelStyle, label_styles};
+pub use labels::{LabelStyle, label_styles, plain_styles};
 pub use lettering::can_draw;
 pub use map::{MapArt, MapPlace, Shading};
 pub use measures::shown_measures;

@@ -34,7 +34,7 @@ impl PictureFormat {
 impl Drawing {
     pub fn write(&self, format: PictureFormat, file: &mut dyn io::Write) -> io::Result<()> {
         match format {
-            PictureFormat::Png => file.write_all(&self.render()?.encode_png()?),
+            PictureFormat::Png => file.write_all(&self.render(PIXELS_PER_POINT)?.encode_png()?),
             PictureFormat::Svg => file.write_all(self.svg()?.as_bytes()),
         }
     }
@@ -52,7 +52,7 @@ impl Drawing {
         ))
     }
 
-    fn render(&self) -> io::Result<Pixmap> {
+    pub(super) fn render(&self, pixels_per_point: f32) -> io::Result<Pixmap> {
         let typefaces = usvg::FontdbResolver::new(|| {
             let mut database = fontdb::Database::new();
             for bytes in typefaces() {
@@ -62,9 +62,9 @@ impl Drawing {
         });
         let resolvers = usvg::Resolvers { font: &typefaces, ..Default::default() };
         let tree = usvg::Tree::from_str(&self.svg()?, &Default::default(), &resolvers).map_err(io::Error::other)?;
-        let [width, height] = self.size.map(|points| (points * PIXELS_PER_POINT) as usize);
+        let [width, height] = self.size.map(|points| (points * pixels_per_point) as usize);
         let mut pixmap = blank(width, height)?;
-        resvg::render(&tree, Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT), &mut pixmap.as_mut());
+        resvg::render(&tree, Transform::from_scale(pixels_per_point, pixels_per_point), &mut pixmap.as_mut());
         Ok(pixmap)
     }
 }
