@@ -5,6 +5,7 @@ mod clerk;
 mod encoder;
 mod export;
 mod history;
+pub mod lab;
 mod lane;
 mod listener;
 mod monitor;

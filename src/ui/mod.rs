@@ -6,6 +6,7 @@ mod calibration;
 mod canvas;
 mod date_field;
 mod errand;
+mod lab;
 mod layout;
 mod live_screen;
 mod map_picker;
@@ -82,6 +83,7 @@ pub struct View {
     therapy: therapy::TherapyScreen,
     studio: studio::StudioScreen,
     dialog: Option<Dialog>,
+    lab: lab::LabScreen,
     files: FilePicker<Errand>,
     /// Whether the screen gives up a strip for a warning about the sound.
     warned: bool,
@@ -153,7 +155,7 @@ impl View {
 
             Tab::Studio => self.studio.show(ui, stage),
 
-            Tab::Lab => {}
+            Tab::Lab => self.lab.show(ui, stage),
         }
         let warned = notices::words_of_warning(stage, false).is_some();
         if std::mem::replace(&mut self.warned, warned) != warned {

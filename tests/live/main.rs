@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod devices;
+mod lab;
 mod recorder;
 #[cfg(target_os = "linux")]
 mod room;
