@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use egui::epaint::{ImageData, Primitive, Vertex};
-use egui::{Color32, ColorImage, Context, FullOutput, Pos2, Rect, TextureId, TexturesDelta, pos2};
+use egui::{ColorImage, Context, FullOutput, Pos2, Rect, TextureId, TexturesDelta, pos2};
 
 /// The textures that the window has sent.
 #[derive(Clone, Default)]
@@ -69,7 +69,7 @@ fn triangle(picture: &mut image::RgbImage, clip: Rect, corners: [Vertex; 3], tex
             }
             let mix = |value: &dyn Fn(&Vertex) -> f32| (0..3).map(|n| shares[n] * value(&corners[n])).sum::<f32>();
             let texel = sample(texture, pos2(mix(&|corner| corner.uv.x), mix(&|corner| corner.uv.y)));
-            let color = [0, 1, 2, 3].map(|n| mix(&|corner| corner.color[n].into()) * f32::from(texel[n]) / 255.0);
+            let color = [0, 1, 2, 3].map(|n| mix(&|corner| corner.color[n].into()) * texel[n] / 255.0);
             for (under, over) in picture.get_pixel_mut(x, y).0.iter_mut().zip(color) {
                 *under = (over + f32::from(*under) * (1.0 - color[3] / 255.0)).round() as u8;
             }
@@ -77,7 +77,13 @@ fn triangle(picture: &mut image::RgbImage, clip: Rect, corners: [Vertex; 3], tex
     }
 }
 
-fn sample(texture: &ColorImage, at: Pos2) -> Color32 {
-    let [x, y] = [0, 1].map(|axis| ((at[axis] * texture.size[axis] as f32) as usize).min(texture.size[axis] - 1));
-    texture[(x, y)]
+/// Between the four nearest texels.
+fn sample(texture: &ColorImage, at: Pos2) -> [f32; 4] {
+    let [x, y] =
+        [0, 1].map(|axis| (at[axis] * texture.size[axis] as f32 - 0.5).clamp(0.0, (texture.size[axis] - 1) as f32));
+    let row = |y: f32, part: usize| {
+        let [left, right] = [x.floor(), x.ceil()].map(|x| f32::from(texture[(x as usize, y as usize)][part]));
+        egui::lerp(left..=right, x.fract())
+    };
+    [0, 1, 2, 3].map(|part| egui::lerp(row(y.floor(), part)..=row(y.ceil(), part), y.fract()))
 }

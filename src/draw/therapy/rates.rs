@@ -47,6 +47,9 @@ impl ScorerArt {
         let chip = Rect::around(row.cut_left(30.0 * scale).centre(), [30.0 * scale, row.height() * 0.84]);
         pen.drawing.rect(chip, 5.0 * scale, style.color);
         pen.centre(chip.at(0.5, 0.46), Font::bold(size, Color::INK).fitting(&style.text, chip.width()), &style.text);
+        if let Some(word) = style.key_word {
+            pen.left(row.cut_left(54.0 * scale).at(0.14, 0.5), Font::regular(size, pen.palette.muted), word);
+        }
         let count = if tally.counted == 0 { "–".to_owned() } else { format!("{} of {}", tally.right, tally.counted) };
         pen.right(row.cut_left(56.0 * scale).at(1.0, 0.5), Font::regular(size, pen.palette.text), count);
 

@@ -94,6 +94,10 @@ impl Report<'_> {
             &format!("Vowel assessment on {}{}", long_date(visit.date), age.unwrap_or_default()),
         );
 
+        for caution in self.art.scorer.cautions(client, visit.date) {
+            pages.write(Font::regular(10.0, Palette::LIGHT.warning), &caution);
+        }
+
         let comparison = self.earlier.map(|earlier| Comparison::new(earlier, self.visit));
         self.maps(&mut pages, comparison.as_ref());
         let summary = self.visit.summary();
@@ -109,6 +113,7 @@ impl Report<'_> {
             pages.heading("Over time", 150.0);
             let area = pages.block(120.0);
             trends(&mut pages.pen, area, self.trend, 3);
+            pages.free.cut_top(6.0);
             pages.small(&format!(
                 "On the {} prompts that these {} visits share. A larger vowel space and a lower centralization mean that \
                  a, i and u lie further apart. The vowel space also shrinks as a child grows.",
@@ -161,8 +166,7 @@ impl Report<'_> {
     fn about(&self, pages: &mut Pages) {
         let scorer = &self.art.scorer;
         pages.heading("About these figures", 64.0);
-        let cautions = scorer.cautions(self.client, self.visit.visit.date).join(" ");
-        pages.small(&format!("The map “{}” learnt from {}. {cautions}", scorer.name, scorer.speakers()));
+        pages.small(&format!("The map “{}” learnt from {}.", scorer.name, scorer.speakers()));
         pages.small(&format!(
             "A computer measured these vowels, and it can mishear. The figures are no diagnosis, say nothing of how \
              severe any difficulty is, and have not been clinically validated. Every visit here was scored by the same \

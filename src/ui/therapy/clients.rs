@@ -174,6 +174,7 @@ impl ClientsPage {
         });
         ui.add_space(6.0 * look.scale);
         ui.columns_const(|[left, right]| {
+            left.set_max_width(left.available_width() - 24.0 * look.scale);
             left.vertical(|ui| assessments(ui, look, desk, file));
             right.vertical(|ui| exercises(ui, look, file));
         });

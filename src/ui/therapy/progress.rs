@@ -14,7 +14,7 @@ use crate::records::Id;
 use crate::ui::Stage;
 use crate::ui::canvas::figure;
 use crate::ui::date_field::short_date;
-use crate::ui::layout::{above, beside, caption, card, heading, scrolling, split_row, waiting};
+use crate::ui::layout::{above, beside, caption, card, heading, scrolling, waiting};
 use crate::ui::theme::Look;
 use crate::ui::widgets::{menu, picker, primary_button};
 
@@ -90,7 +90,11 @@ impl ProgressPage {
             for (ui, side) in columns.iter_mut().zip(sides) {
                 let (visit, bottom) = (&comparison.visits[side], ui.cursor().top() + height);
                 let percent = look.bold(or_dash(visit.summary().overall.percent(), 0, " %"), 20.0);
-                split_row(ui, |ui| self.visit_picker(ui, look, file, side, visit), |ui| drop(ui.label(percent)));
+                ui.horizontal(|ui| {
+                    ui.add_space(ui.available_width() / 2.0 - 100.0 * look.scale);
+                    self.visit_picker(ui, look, file, side, visit);
+                    ui.label(percent);
+                });
                 let mut pen = Pen::new([ui.available_width(), bottom - ui.cursor().top()], look.palette, look.scale);
                 let area = pen.whole();
                 file.art.draw_marks(&mut pen, area, map, &visit.items, false);

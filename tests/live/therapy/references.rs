@@ -63,7 +63,14 @@ fn a_reference_from_a_manifest_scores_a_child_three_ways_and_sets_them_against_a
     assert!(window.shows("Add your first client"), "the manifest's speakers are no clients");
 
     child(&window.stored(), "A-1", &children[0], |vowel| vowel);
-    child(&window.stored(), "B-2", &children[1], |vowel| if vowel == "iy" { "eh" } else { "uh" });
+    child(&window.stored(), "B-2", &children[1], |vowel| match vowel {
+        "iy" => "eh",
+        "eh" => "iy",
+        "ah" => "oa",
+        "oa" => "uw",
+        "uw" => "ah",
+        same => same,
+    });
     for (name, tally, standing) in
         [("A-1", "6 of 6", "Within the group’s own spread"), ("B-2", "1 of 6", "Further out than all 8")]
     {
