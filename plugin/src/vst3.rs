@@ -2,7 +2,7 @@
 //! processing mode of the host's *previous* `setupProcessing`. An offline render would pass for live sound, and the live
 //! sound after it for a render. So each of those calls is made twice.
 
-#![expect(unsafe_code, non_snake_case, reason = "VST3 is a C++ interface")]
+#![expect(unsafe_code, reason = "VST3 is a C++ interface")]
 
 use std::ffi::c_void;
 use std::sync::OnceLock;

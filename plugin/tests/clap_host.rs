@@ -1,6 +1,15 @@
 //! Loads the plugin in a real CLAP host. In this build the plugin aborts if its audio thread allocates.
 
 #[cfg(target_os = "linux")]
+#[path = "../../tests/live/mouse.rs"]
+mod mouse;
+#[cfg(target_os = "linux")]
+#[path = "hosts/recording.rs"]
+mod recording;
+#[cfg(target_os = "linux")]
+#[path = "hosts/vst3.rs"]
+mod vst3;
+#[cfg(target_os = "linux")]
 #[path = "../../tests/live/waiting.rs"]
 mod waiting;
 #[cfg(target_os = "linux")]
@@ -56,14 +65,16 @@ impl HostGuiImpl for Host {
     fn closed(&self, _: bool) {}
 }
 
+fn library() -> PathBuf {
+    std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}voicemap_plugin{DLL_SUFFIX}"))
+}
+
 struct Plugin(PluginInstance<Host>);
 
 impl Plugin {
     /// The bundle that `cargo xtask test` names, or else the library that it would be a copy of.
     #[expect(unsafe_code, reason = "loading a library runs its code")]
     fn load() -> Self {
-        let library =
-            || std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}voicemap_plugin{DLL_SUFFIX}"));
         let path = std::env::var_os("VOICEMAP_CLAP").map_or_else(library, PathBuf::from);
         // SAFETY: it is this project's own plugin.
         let entry = unsafe { PluginEntry::load(path) }.unwrap();
@@ -117,10 +128,14 @@ impl Plugin {
     }
 
     fn saved_preferences(&mut self) -> Value {
+        preferences_in(&self.saved_project())
+    }
+
+    fn saved_project(&mut self) -> String {
         let mut bytes = Vec::new();
         let handle = self.0.plugin_handle();
         handle.get_extension::<PluginState>().unwrap().save(&handle, &mut bytes).unwrap();
-        preferences_in(std::str::from_utf8(&bytes[size_of::<u64>()..]).unwrap())
+        String::from_utf8(bytes.split_off(size_of::<u64>())).unwrap()
     }
 
     fn editor_size(&mut self) -> [u32; 2] {
@@ -190,12 +205,16 @@ mod editor {
     use super::*;
     use crate::waiting::wait_until;
 
-    /// The editor finds its screen and its folder in the environment, so the test runs again in a process that has them.
     #[test]
     fn the_editor_analyses_only_while_open_and_keeps_its_size() {
+        with_screen(open_resize_and_close);
+    }
+
+    /// The editor finds its screen and its folder in the environment, so the test runs again in a process that has them.
+    pub fn with_screen(test: fn()) {
         const INNER: &str = "VOICEMAP_TEST_HAS_SCREEN";
         if std::env::var_os(INNER).is_some() {
-            return open_resize_and_close();
+            return test();
         }
         let ((_screen, display), home) = (xvfb::start_screen(), tempfile::tempdir().unwrap());
         let mut again = Command::new(std::env::current_exe().unwrap());

@@ -1,13 +1,14 @@
 //! The computer's sound devices: listing them, finding one, and opening a stream that is watched for signs of life.
 
 use std::any::Any;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, StreamConfig, SupportedBufferSize, SupportedStreamConfig};
 
+use crate::live::lock;
 use crate::ui::Device;
 
 /// About 10 ms. Left to itself, a sound server may hand over two seconds at a time.
@@ -22,12 +23,18 @@ pub enum Direction {
     Output,
 }
 
-/// A connection to the sound system. Make a new one after a failure, since a sound server may have restarted.
-pub struct SoundSystem(cpal::Host);
+/// A connection to the sound system. Ask for it anew after a failure, since a sound server may have restarted.
+#[derive(Clone)]
+pub struct SoundSystem(Arc<cpal::Host>);
 
 impl SoundSystem {
+    /// A connection to PulseAudio stays open when it is dropped, and the server takes only 64 from all programs
+    /// together. So one is used for as long as it works.
     pub fn connect() -> Self {
-        Self(cpal::default_host())
+        static SHARED: Mutex<Option<SoundSystem>> = Mutex::new(None);
+        let mut shared = lock(&SHARED);
+        shared.take_if(|system| system.is_alsa() || system.0.devices().is_err());
+        shared.get_or_insert_with(|| Self(Arc::new(cpal::default_host()))).clone()
     }
 
     /// The devices that a user would recognise.

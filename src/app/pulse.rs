@@ -2,6 +2,7 @@
 //! busy computer then loses a tenth of the sound without a word. This asks for short blocks and the usual long queue.
 
 use std::ffi::CString;
+use std::sync::{Arc, Mutex};
 
 use cpal::ErrorKind;
 use futures::executor::block_on;
@@ -12,11 +13,19 @@ use pulseaudio::{Client, RecordStream};
 use super::devices::{INPUT_BLOCK_FRAMES, Watched};
 use super::microphone::Capture;
 use crate::formats::audio::{Resolution, WavFormat};
-use crate::live::Inlet;
+use crate::live::{Inlet, lock};
+
+/// The same for every stream while it works, for the reason that [`super::SoundSystem::connect`] gives.
+fn client() -> Result<Client, cpal::Error> {
+    static SHARED: Mutex<Option<Client>> = Mutex::new(None);
+    let mut shared = lock(&SHARED);
+    let working = shared.take().filter(|client| block_on(client.server_info()).is_ok());
+    Ok(shared.insert(working.map_or_else(|| Client::from_env(c"voicemap"), Ok)?).clone())
+}
 
 pub(super) fn record(source: &str, inlet: &Inlet) -> Result<Watched, cpal::Error> {
     let name = CString::new(source).map_err(|_| ErrorKind::DeviceNotAvailable)?;
-    let client = Client::from_env(c"voicemap")?;
+    let client = client()?;
     let info = block_on(client.source_info_by_name(name))?;
     let sample_spec = SampleSpec { format: SampleFormat::Float32Le, ..info.sample_spec };
     let fragment_size = INPUT_BLOCK_FRAMES * u32::from(sample_spec.channels) * size_of::<f32>() as u32;
@@ -38,8 +47,13 @@ pub(super) fn record(source: &str, inlet: &Inlet) -> Result<Watched, cpal::Error
         _ => Resolution::Float,
     };
     let format = WavFormat { rate_hz: sample_spec.sample_rate, channels: sample_spec.channels.into(), resolution };
-    let mut capture = Capture::new(inlet, format, &vitals);
-    let callback = move |bytes: &[u8]| capture.take(bytes.as_chunks().0, f32::from_le_bytes);
+    let capture = Arc::new(Mutex::new(Capture::new(inlet, format, &vitals)));
+    // The client never drops the callback of a stream that the server has ended, and a take ends only with its tap.
+    // Nothing else takes this lock.
+    let lent = Arc::downgrade(&capture);
+    let callback = move |bytes: &[u8]| {
+        lent.upgrade().into_iter().for_each(|capture| lock(&capture).take(bytes.as_chunks().0, f32::from_le_bytes));
+    };
     let stream: RecordStream = block_on(client.create_record_stream(parameters, callback))?;
-    Ok(Watched::new((stream, client), vitals))
+    Ok(Watched::new((stream, capture), vitals))
 }

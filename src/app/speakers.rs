@@ -15,7 +15,6 @@ const BLOCK_FRAMES: u32 = 1_024;
 
 pub(super) struct Speakers {
     stream: Watched,
-    _system: SoundSystem,
     output: Box<dyn Output>,
 }
 
@@ -29,7 +28,7 @@ impl Speakers {
             let spout = outlet.connect(config.sample_rate);
             with_sample_type!(supported.sample_format(), build(&device, config, spout, vitals))
         });
-        Some(Self { stream: stream.ok()?, _system: system, output: outlet.open(from_hz)? })
+        Some(Self { stream: stream.ok()?, output: outlet.open(from_hz)? })
     }
 }
 

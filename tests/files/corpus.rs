@@ -77,7 +77,7 @@ fn an_import_and_an_export_give_the_same_files_and_labels_and_no_name() {
     let labels = ["Anger", "anger", "../../joy", "", "Anger"];
     desk.write(
         "list.csv",
-        "Path;Speaker;Label;Text;votes_anger\r\na/Secret.wav;Secret 1;Anger;=1+1;2\r\nb/Secret.wav;Secret 2;anger;Oh, \"no\";\r\n\
+        "Path;Speaker;Label;Text;Votes anger\r\na/Secret.wav;Secret 1;Anger;=1+1;2\r\nb/Secret.wav;Secret 2;anger;Oh, \"no\";\r\n\
          Secret.mp3;Secret 3;../../joy;;\r\nSecret.aiff;;;;\r\na/Secret.wav;Secret 1;Anger;=1+1;\r\n",
     );
     desk.corpus("import list.csv --name First").unwrap();

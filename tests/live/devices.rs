@@ -4,8 +4,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Output, Stdio};
 
 use serde_json::Value;
+use voicemap::live::SMALLEST_WINDOW;
 use voicemap::signal::synthesis::{FIVE_VOWELS, vowel};
 
+use crate::mouse::Mouse;
 use crate::room::{RATE_HZ, Room};
 use crate::waiting::wait_until;
 use crate::window::with_hiss;
@@ -130,4 +132,60 @@ fn a_recording_that_cannot_be_read_is_named_before_any_window_opens() {
     let path = room.folder.path().join("notes.wav");
     std::fs::write(&path, "not sound").unwrap();
     assert!(failed(room.voicemap(&[]).arg(path).output().unwrap()).contains("notes.wav"));
+}
+
+#[test]
+fn the_app_records_the_microphones_own_samples_until_it_is_unplugged_and_plays_them() {
+    let (room, (_screen, display)) = (Room::with_microphone(), start_screen());
+    let (home, mouse) = (room.folder.path(), Mouse::in_new_corpus(room.folder.path(), &display));
+    let settings = serde_json::json!({"version": 1, "preferences": {"window_size": SMALLEST_WINDOW}});
+    std::fs::write(home.join("settings.json"), settings.to_string()).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let input: Vec<i16> = (0..100 * RATE_HZ).map(|_| random.i16(-40..40)).collect();
+    let _speaker = room.speak(&input.iter().map(|&sample| f32::from(sample) / 32_768.0).collect::<Vec<_>>());
+    let _app = Running(room.voicemap(&[]).env("DISPLAY", &display).spawn().unwrap());
+    wait_until("the app listens", || room.recorders() == 1);
+
+    let take = mouse.begin_take(&mut || ());
+    let path = mouse.records.audio_path(&take);
+    wait_until("a second is on the disk", || path.metadata().unwrap().len() > 4 * u64::from(RATE_HZ));
+    room.unplug();
+    wait_until("the take is kept", || mouse.kept().len() == 1);
+    let mut file = hound::WavReader::open(path).unwrap();
+    let hound::WavSpec { channels, sample_rate, bits_per_sample, .. } = file.spec();
+    assert_eq!((channels, sample_rate, bits_per_sample), (2, RATE_HZ, 16));
+    let samples: Vec<i16> = file.samples().map(Result::unwrap).step_by(2).collect();
+    let first = input.windows(20).position(|part| part == &samples[..20]).unwrap();
+    assert!(samples == input[first..][..samples.len()]);
+    assert_eq!(mouse.kept()[0].microphone.as_deref(), Some("Virtual-microphone"));
+
+    room.plug_in();
+    wait_until("the app listens again", || room.recorders() == 1);
+    let heard = home.join("heard.raw");
+    let mut ear = room.command("parec");
+    let _ear = Running(
+        ear.args([
+            "--device=speakers.monitor",
+            "--channels=1",
+            "--format=s16ne",
+            &format!("--rate={RATE_HZ}"),
+            "--latency-msec=200",
+        ])
+        .arg(&heard)
+        .spawn()
+        .unwrap(),
+    );
+    let ending: &[u8] = bytemuck::cast_slice(&samples[samples.len() - 50..]);
+    let times_played =
+        || std::fs::read(&heard).unwrap_or_default().windows(ending.len()).filter(|part| *part == ending).count();
+    for times in 1..=3 {
+        wait_until("the take has been played to its end", || {
+            // The one is what speaks into the microphone.
+            if room.players() == 1 {
+                mouse.click(mouse.places[3]);
+            }
+            times_played() >= times
+        });
+    }
+    assert!(room.clients() <= 5, "the app keeps connections that it no longer uses: {}", room.clients());
 }

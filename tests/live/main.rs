@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod devices;
 mod lab;
+#[cfg(target_os = "linux")]
+mod mouse;
 mod recorder;
 #[cfg(target_os = "linux")]
 mod room;

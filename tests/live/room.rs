@@ -116,6 +116,11 @@ impl Room {
         self.streams("sink-inputs")
     }
 
+    /// How many connections the server has, of which this question's is one.
+    pub fn clients(&self) -> usize {
+        self.streams("clients")
+    }
+
     fn streams(&self, kind: &str) -> usize {
         self.pactl(&["list", "short", kind]).lines().filter(|line| line.contains("protocol-native")).count()
     }

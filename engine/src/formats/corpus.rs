@@ -105,8 +105,7 @@ fn from_manifest(path: &Path) -> Result<Vec<Listed>, Error> {
 fn with_details(sheet: &Sheet, entries: Vec<Entry>) -> Result<Vec<Listed>, Cause> {
     let text = sheet.column("text")?.or(sheet.column("prompt")?);
     let (sex, split) = (sheet.column("sex")?, sheet.column("split")?);
-    let answer = |name: &String| Some(name.to_lowercase().strip_prefix(VOTES_PREFIX)?.nfc().collect::<String>());
-    let answers: Vec<Option<String>> = sheet.header.cells.iter().map(answer).collect();
+    let answers: Vec<Option<String>> = sheet.header.cells.iter().map(|name| answer_counted_by(name)).collect();
     let listed = sheet.rows.iter().zip(entries).map(|(row, entry)| {
         let cell = |column: Option<usize>| column.map_or_else(String::new, |column| row.cells[column].nfc().collect());
         let mut votes = BTreeMap::new();
@@ -123,4 +122,11 @@ fn with_details(sheet: &Sheet, entries: Vec<Entry>) -> Result<Vec<Listed>, Cause
         Ok(Listed { entry, text: cell(text), sex: cell(sex).to_lowercase(), split: cell(split).to_lowercase(), votes })
     });
     listed.collect()
+}
+
+/// The answer whose votes are in the column of this name, if it is such a column.
+fn answer_counted_by(column: &str) -> Option<String> {
+    let column: String = column.to_lowercase().nfc().collect();
+    let answer = column.strip_prefix(VOTES_PREFIX.trim_end_matches('_'))?.strip_prefix(['_', ' ', '-'])?;
+    (!["total", "count", "sum", "all"].contains(&answer)).then(|| answer.to_owned())
 }

@@ -35,6 +35,9 @@ pub enum Command {
     Cancel,
 }
 
+/// With the lane's position, so that it takes effect at that sample however late it is read.
+pub type Timed = (u64, Command);
+
 pub struct Order {
     pub id: Id,
     pub ending: Ending,
@@ -104,7 +107,7 @@ impl Cutter {
     }
 
     /// Returns once no more commands can come, with all the sound up to then in its take.
-    pub fn run(mut self, lane: &Lane, commands: &Receiver<(u64, Command)>) {
+    pub fn run(mut self, lane: &Lane, commands: &Receiver<Timed>) {
         let (mut block, mut queue, mut closed_at) = (vec![0.0; BLOCK_SAMPLES], VecDeque::new(), None);
         let mut wait = Duration::ZERO;
         loop {

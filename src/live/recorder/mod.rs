@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::Sender;
-use cutter::{Command, Cutter, Order};
+use cutter::{Command, Cutter, Order, Timed};
 pub use inspector::Inspection;
 pub use interrupted::Interrupted;
 use scribe::Draft;
@@ -116,8 +116,7 @@ impl Desk {
 pub(super) struct Recorder {
     lane: Lane,
     desk: Desk,
-    /// Each command goes with the lane's position, so that it takes effect at that sample however late it is read.
-    cutter: Option<(Sender<(u64, Command)>, Task<()>)>,
+    cutter: Option<(Sender<Timed>, Task<()>)>,
     /// The threads that write. Only the session's thread joins them.
     scribes: Arc<Mutex<Vec<Task<()>>>>,
     search: Option<Task<Vec<Interrupted>>>,

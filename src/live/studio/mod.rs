@@ -6,7 +6,7 @@ mod overview;
 mod prompter;
 mod sound_check;
 
-pub use jobs::{Done, Job, train_on_corpus};
+pub use jobs::{Done, Job};
 pub use listening::ListeningTest;
 pub use overview::Overview;
 pub use prompter::Prompter;

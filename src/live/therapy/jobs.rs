@@ -5,21 +5,17 @@ use std::path::{Path, PathBuf};
 use super::ProgressFile;
 use crate::draw::{therapy, write_pdf};
 use crate::formats::write_private_atomically;
-use crate::live::{Report, Session, Stop, Task, portable};
+use crate::live::{Report, Session, counted, portable};
 use crate::practice::therapy::reference::{self, Voices};
 use crate::practice::therapy::{Scorers, Trend, import, tables};
 use crate::records::prompt_lists::Prompt;
 use crate::records::visits::Visit;
-use crate::records::{Error, Id, Records, Result};
+use crate::records::{Error, Id, Result};
 
 /// A report names no more of the files that gave no take.
 const MOST_PROBLEMS: usize = 3;
 
-pub struct Job {
-    pub title: &'static str,
-    pub task: Task<Report>,
-    failure: &'static str,
-}
+pub type Job = crate::live::Job<Report>;
 
 /// What can be saved of a client's results.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,34 +28,10 @@ pub enum Output {
     Takes,
 }
 
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
 impl Job {
-    fn start(
-        session: &Session,
-        [title, failure]: [&'static str; 2],
-        work: impl FnOnce(&Records, &Stop) -> Result<Report> + Send + 'static,
-    ) -> Self {
-        let records = session.clerk().records().clone();
-        Self {
-            title,
-            failure,
-            task: Task::start("voicemap-therapy", session.wake(), move |stop| Ok(work(&records, stop)?)),
-        }
-    }
-
     /// Tells the user how it went, once it is over. Returns whether it is.
     pub fn finish(&self, session: &mut Session) -> bool {
-        let Some(outcome) = self.task.outcome() else { return false };
-        session.clerk().refresh();
-        match outcome {
-            Ok(report) => session.tell(report),
-            Err(_) if self.task.is_cancelled() => {}
-            Err(cause) => session.tell(Report::failure(self.failure, cause)),
-        }
-        true
+        self.outcome(session).map(|report| report.into_iter().for_each(|report| session.tell(report))).is_some()
     }
 
     /// One client, or with `None` everything.

@@ -10,6 +10,7 @@ mod page;
 mod plan;
 pub mod speakers;
 pub mod takes;
+mod train;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -21,9 +22,10 @@ pub use import::{Imported, import, name_for};
 use listeners::Listener;
 pub use page::{Answered, export_page, import_answers};
 pub use plan::{Plan, create, delete, named, plans, save};
-use rusqlite::{Connection, Transaction};
+use rusqlite::Connection;
 use speakers::Speaker;
 use takes::{CorpusTake, Slot};
+pub use train::train;
 
 use super::columns::all;
 use super::maps::KeptMap;
@@ -102,12 +104,6 @@ impl Corpus {
 pub fn distinct<'a>(texts: impl IntoIterator<Item = &'a String>) -> Vec<String> {
     let mut seen = HashSet::new();
     texts.into_iter().filter(|text| seen.insert(*text)).cloned().collect()
-}
-
-/// Notes that a kept map was trained on this corpus.
-pub fn add_map(db: &Transaction, corpus: Id, map: Id) -> Result<()> {
-    db.execute("INSERT INTO corpus_maps VALUES (?, ?)", [map, corpus])?;
-    Ok(())
 }
 
 /// A take to learn an emotion from.

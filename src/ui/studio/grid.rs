@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 
+use crate::draw::Font;
 use crate::live::studio::Overview;
 use crate::records::Id;
 use crate::records::corpora::distinct;
@@ -13,7 +14,7 @@ use crate::ui::theme::{Look, color32};
 
 const ROW_HEIGHT: f32 = 34.0;
 const LEAST_CELL_WIDTH: f32 = 58.0;
-const MOST_CELL_WIDTH: f32 = 104.0;
+const MOST_CELL_WIDTH: f32 = 80.0;
 const LEAST_PROMPT_WIDTH: f32 = 170.0;
 const GAP: f32 = 3.0;
 
@@ -45,7 +46,9 @@ pub(super) fn show(ui: &mut Ui, look: Look, overview: &Overview, person: Id) -> 
     let emotions = distinct(plan.emotions.iter().chain(own.iter().map(|own| &own.slot.emotion)));
     let (room, columns) = (ui.available_width() / scale - 16.0, emotions.len() as f32);
     let cell_width = ((room - LEAST_PROMPT_WIDTH) / columns - GAP).clamp(LEAST_CELL_WIDTH, MOST_CELL_WIDTH);
-    let prompt_width = (room - columns * (cell_width + GAP)).max(LEAST_PROMPT_WIDTH);
+    let longest =
+        prompts.iter().map(|prompt| Font::regular(14.0, look.palette.text).width_of(prompt)).fold(0.0, f32::max);
+    let prompt_width = (room - columns * (cell_width + GAP)).min(longest + 24.0).max(LEAST_PROMPT_WIDTH);
     let words = |ui: &mut Ui, width: f32, layout: Layout, text: RichText| {
         let size = vec2(width, ROW_HEIGHT) * scale;
         ui.allocate_ui_with_layout(size, layout, |ui| {

@@ -25,8 +25,13 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, test: &mut ListeningTest, emo
             });
         }
         let area = ui.available_rect_before_wrap();
-        let column =
-            Rect::from_center_size(area.center(), vec2(640.0 * look.scale, area.height().min(440.0 * look.scale)));
+        let column = Rect::from_center_size(
+            area.center(),
+            vec2(
+                640.0 * look.scale,
+                area.height().min((260.0 + 72.0 * emotions.len().div_ceil(4) as f32) * look.scale),
+            ),
+        );
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
         let [done, all] = test.progress();
         ui.add(

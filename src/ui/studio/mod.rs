@@ -21,7 +21,7 @@ use super::layout::heading;
 use super::people::DeletePerson;
 use super::widgets::{confirm, menu, progress_dialog, switch};
 use crate::live::studio::{Job, ListeningTest, Overview, SoundCheck};
-use crate::live::{Query, Report, Session};
+use crate::live::{Query, Session, counted};
 use crate::records::corpora::{self as stored, Plan};
 use crate::records::{Id, Records};
 use plan_form::PlanForm;
@@ -39,7 +39,7 @@ const SECTIONS: [(Section, &str, &str); 3] =
 
 /// A screen that takes the place of the corpus's own.
 enum Focus {
-    Prompter(prompter::PrompterScreen),
+    Prompter(Box<prompter::PrompterScreen>),
     Test(ListeningTest),
 }
 
@@ -232,19 +232,11 @@ fn delete_if(
     work: impl FnOnce(&Records) -> crate::records::Result<()> + Send + 'static,
 ) -> bool {
     if answer == Some(true) {
-        stage
-            .session
-            .clerk()
-            .carry_out("Not everything was deleted", move |records| work(records).map(|()| None::<Report>));
+        stage.session.clerk().carry_out("Not everything was deleted", move |records| work(records).map(|()| None));
     }
     answer.is_some()
 }
 
 fn save_plan(stage: &Stage, plan: Plan) {
     stage.session.clerk().change("The change was not saved", move |db| stored::save(db, &plan));
-}
-
-/// "1 take", "2 takes".
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

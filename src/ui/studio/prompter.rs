@@ -28,8 +28,8 @@ pub(super) struct PrompterScreen {
 }
 
 impl PrompterScreen {
-    pub fn new(corpus: &Corpus, person: Id, first: Option<Slot>) -> Self {
-        Self { prompter: Prompter::new(corpus, person, first), options: None }
+    pub fn new(corpus: &Corpus, person: Id, first: Option<Slot>) -> Box<Self> {
+        Box::new(Self { prompter: Prompter::new(corpus, person, first), options: None })
     }
 
     pub fn stop(&mut self, session: &mut Session) {
@@ -59,7 +59,7 @@ impl PrompterScreen {
             ui.add_space(8.0 * look.scale);
             ui.label(look.muted(format!("{} left", self.prompter.left())));
         });
-        let (mut main, foot) = above(ui.available_rect_before_wrap(), look, -60.0 * look.scale);
+        let (mut main, foot) = above(ui.available_rect_before_wrap(), look, -56.0 * look.scale);
         if plan.shows_trail && self.prompter.current().is_some() {
             let side;
             (main, side) = beside(main, look, -main.width() * 0.42);

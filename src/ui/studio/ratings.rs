@@ -58,7 +58,7 @@ impl StudioScreen {
                 });
             });
         }
-        let height = (132.0 + 25.0 * overview.emotions.len() as f32) * look.scale;
+        let height = (116.0 + 25.0 * overview.emotions.len() as f32) * look.scale;
         let (top, bottom) = above(right, look, height.min(right.height() * 0.58));
         card(ui, look, "agreement", top, |ui| show_agreement(ui, look, &overview.agreement));
         card(ui, look, "rated takes", bottom, |ui| self.show_rated_takes(ui, stage, overview));
@@ -136,7 +136,7 @@ impl StudioScreen {
         };
         split_row(ui, title, |ui| {
             let current = THRESHOLDS.iter().find(|(percent, _)| *percent == least).map_or("", |(_, words)| words);
-            picker(ui, "Takes to keep", current, 220.0 * look.scale, |ui| {
+            picker(ui, "Takes to keep", current, 240.0 * look.scale, |ui| {
                 for (least_agreement_percent, words) in THRESHOLDS {
                     if ui.selectable_label(least_agreement_percent == least, words).clicked() {
                         save_plan(stage, Plan { least_agreement_percent, ..corpus.plan.clone() });

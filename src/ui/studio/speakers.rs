@@ -118,7 +118,7 @@ impl StudioScreen {
                     }
                 }
             });
-            form_row(ui, look, "", |ui| text_field(ui, look, "Consent", consent));
+            form_row(ui, look, "In your words", |ui| text_field(ui, look, "Consent", consent));
         });
         if let Some(Filled::Saved(person)) = &filled {
             let (corpus, person, consent) = (overview.corpus.plan.id, person.clone(), consent.trim().to_owned());

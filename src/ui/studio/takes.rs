@@ -72,7 +72,7 @@ impl TakesDialog {
         let outline = self
             .outline
             .get(clerk, take.id, move |records, _| Ok(Outline::new(&audio::read(records.audio_path(&its_take))?)));
-        let Some(outline) = outline else { return drop(ui.allocate_space(egui::vec2(0.0, height))) };
+        let Some(outline) = outline else { return ui.add_space(height + ui.spacing().item_spacing.y) };
         if let Some(moved) =
             waveform::show(ui, stage.look, &outline, take.bounds_s.unwrap_or([0.0, outline.duration_s]), height)
         {

@@ -18,7 +18,7 @@ fn imported(columns: &str, rows: &[String]) -> Studio {
     let path = studio.home.path().join("pilot.csv");
     std::fs::write(&path, manifest).unwrap();
     studio.click("Import recordings…");
-    studio.choose(&path, &format!("Recordings added to “pilot”: {}.", rows.len()));
+    studio.choose(&path, &format!("Added {} recording", rows.len()));
     studio.press("2  Listening test");
     studio
 }

@@ -45,12 +45,6 @@ impl Studio {
         self.settle();
     }
 
-    #[track_caller]
-    fn press_first(&mut self, words: &str) {
-        self.harness.get_all_by_label_contains(words).next().unwrap().click();
-        self.settle();
-    }
-
     fn records(&self) -> Records {
         Records::at(self.home.path())
     }

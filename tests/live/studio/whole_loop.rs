@@ -103,7 +103,7 @@ fn rate(studio: &mut Studio, said: &[Said]) {
 fn export(studio: &mut Studio, said: &[Said]) {
     let home = studio.home.path().to_owned();
     studio.click("Export…");
-    studio.choose(&home, "Berlin-1: 23.");
+    studio.choose(&home, "Wrote 23 takes");
     let mut manifest = csv::Reader::from_path(home.join("Berlin-1/manifest.csv")).unwrap();
     let rows: Vec<HashMap<String, String>> = manifest.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 23);
