@@ -17,6 +17,18 @@ fn one_word_is_an_utterance_and_a_short_pause_does_not_end_one() {
 }
 
 #[test]
+fn a_faint_sound_before_the_first_word_is_no_part_of_the_utterance() {
+    let murmur: Vec<f32> = spoken("u", 0.6, 400.0, 1.17).iter().map(|sample| 0.004 * sample).collect();
+    let sound = [murmur, phrase(8)].concat();
+    let found = events(&sound, RATE_HZ, with_maps());
+    assert!(frames_of(&found)[30].speech, "the murmur alone passes for speech");
+    let utterance = utterances_of(&found)[0];
+    assert!((utterance.start_s - 0.6).abs() < 0.04, "{}", utterance.start_s);
+    assert!(utterance.measures.unwrap().f0_range_semitones.unwrap() < 5.5, "{:?}", utterance.measures);
+    assert!(found == events_in_blocks(&sound, RATE_HZ, with_maps(), 127));
+}
+
+#[test]
 fn the_measures_of_a_phrase_are_those_put_in() {
     let events = events(&phrase(12), RATE_HZ, with_maps());
     let measures = utterances_of(&events)[0].measures.unwrap();

@@ -1,7 +1,7 @@
 //! What the analyzer reports. What could not be measured is `None`, never 0.
 
 use super::VoiceMeasures;
-use crate::features::Features;
+use crate::features::{Delivery, Features};
 use crate::maps::{Placement, Reading};
 use crate::signal::{
     curves::interpolate,
@@ -87,6 +87,8 @@ pub struct Utterance {
     pub features: Option<Features>,
     /// The same for its first [`WORD_S`](crate::features::WORD_S) seconds, if the settings ask for a set.
     pub opening_features: Option<Features>,
+    /// If the settings ask for a set.
+    pub delivery: Option<Delivery>,
     pub sounds_like_child: bool,
     pub measures: Option<VoiceMeasures>,
 }

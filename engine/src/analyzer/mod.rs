@@ -18,6 +18,7 @@
 //! # Ok::<(), voicemap::analyzer::Error>(())
 //! ```
 
+mod age;
 mod dot;
 mod events;
 mod measures;

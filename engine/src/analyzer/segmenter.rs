@@ -1,6 +1,6 @@
 //! Gathers frames into utterances.
 
-use crate::features::Observation;
+use crate::features::{Observation, observation::FAINT_DB};
 use crate::signal::{FRAME_S, HOP_SAMPLES};
 
 /// Kept from before the first frame of speech, whose weak start is recognised late.
@@ -13,6 +13,8 @@ const LONG_FRAMES: usize = 1_500;
 const LONGEST_FRAMES: usize = 2_000;
 /// Less voice than this is a click or a cough.
 const LEAST_VOICED_FRAMES: usize = 5;
+/// A weak consonant may be faint, but it is unvoiced and no longer than this.
+const LONGEST_CONSONANT_FRAMES: usize = 20;
 
 /// The frames since the utterance began, with their samples. Between utterances, the last few.
 #[derive(Default)]
@@ -23,6 +25,8 @@ pub struct Segmenter {
     /// Up to and including the last frame of speech.
     spoken_frames: usize,
     voiced_frames: usize,
+    /// Of the frames of speech.
+    peak_db: Option<f32>,
 }
 
 impl Segmenter {
@@ -36,10 +40,29 @@ impl Segmenter {
         self.voiced_frames += usize::from(frame.is_voiced());
         if frame.speech {
             self.spoken_frames = self.frames.len();
+            self.peak_db = Some(self.peak_db.map_or(frame.level_db, |peak_db| peak_db.max(frame.level_db)));
         }
         let pause = self.frames.len() - self.spoken_frames;
         let overlong = self.frames.len() >= if frame.speech { LONGEST_FRAMES } else { LONG_FRAMES };
         self.spoken_frames > 0 && (pause >= ENDING_PAUSE_FRAMES || overlong)
+    }
+
+    /// How many frames the next one shows to have been a false start. Until someone speaks, the pitch network has no
+    /// level to judge by, and takes a breath or a faint hum for speech.
+    pub fn false_start(&self, next: &Observation) -> Option<usize> {
+        self.peak_db.filter(|&peak_db| next.speech && next.level_db > peak_db)?;
+        let is_faint = |frame: &&Observation| !frame.speech || frame.level_db < next.level_db - FAINT_DB;
+        let faint = || self.frames.iter().take_while(is_faint);
+        let voiced = faint().filter(|frame| frame.is_voiced()).count();
+        Some(faint().count()).filter(|&count| count > LONGEST_CONSONANT_FRAMES || voiced > LEAD_FRAMES)
+    }
+
+    /// Starts the utterance after its first `faint` frames.
+    pub fn start_after(&mut self, faint: usize) {
+        self.frames[..faint].iter_mut().for_each(|frame| frame.silence());
+        self.forget(faint.saturating_sub(LEAD_FRAMES));
+        self.spoken_frames = self.frames.iter().rposition(|frame| frame.speech).map_or(0, |last| last + 1);
+        self.voiced_frames = self.frames.iter().filter(|frame| frame.is_voiced()).count();
     }
 
     /// Whether there has been enough voice to call it an utterance.
@@ -62,7 +85,7 @@ impl Segmenter {
 
     pub fn end_utterance(&mut self) {
         self.forget(self.spoken_frames);
-        (self.spoken_frames, self.voiced_frames) = (0, 0);
+        (self.spoken_frames, self.voiced_frames, self.peak_db) = (0, 0, None);
     }
 
     fn forget(&mut self, frames: usize) {

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::{
-    EmotionPoint, Event, Settings, Utterance, VoiceMeasures, measures::sounds_like_child, segmenter::Segmenter,
-};
+use super::{EmotionPoint, Event, Settings, Utterance, VoiceMeasures, age::Age, segmenter::Segmenter};
 use crate::features::{
-    FeatureSet, Features, Observation, WORD_S, acoustic,
+    Delivery, FeatureSet, Features, Observation, WORD_S, acoustic,
     encoded::{CHUNK_FRAMES, CHUNK_LAG_FRAMES, Encoded},
     intervals, vowel,
 };
@@ -25,6 +23,7 @@ enum Queued {
 pub struct Utterances {
     settings: Settings,
     segmenter: Segmenter,
+    age: Age,
     encoded: Option<Encoded>,
     meter: Option<VoiceQualityMeter>,
     queue: Vec<Queued>,
@@ -39,6 +38,7 @@ impl Utterances {
             meter: settings.voice_measures.then(VoiceQualityMeter::new),
             settings,
             segmenter: Segmenter::default(),
+            age: Age::default(),
             queue: Vec::new(),
             frames_at_last_point: 0,
         }
@@ -50,6 +50,11 @@ impl Utterances {
     }
 
     pub fn hear(&mut self, frame: Observation, samples: &[f32], on_event: &mut dyn FnMut(Event)) {
+        if let Some(faint) = self.segmenter.false_start(&frame) {
+            self.flush(on_event);
+            self.segmenter.start_after(faint);
+            self.start_afresh();
+        }
         if self.segmenter.push(frame, samples) {
             return self.end(on_event);
         }
@@ -83,6 +88,11 @@ impl Utterances {
             on_event(Event::Utterance(Box::new(self.conclude())));
         }
         self.segmenter.end_utterance();
+        self.start_afresh();
+    }
+
+    fn start_afresh(&mut self) {
+        self.encoded.iter_mut().for_each(Encoded::clear);
         self.frames_at_last_point = 0;
     }
 
@@ -98,7 +108,6 @@ impl Utterances {
         let features = self.features(0..frames.len());
         let opening = 0..frames.len().min((f64::from(WORD_S) / FRAME_S).round() as usize);
         let opening_features = self.settings.features.and_then(|_| self.features(opening));
-        self.encoded.iter_mut().for_each(Encoded::clear);
 
         let Settings { vowel_map, emotion_map, baseline, .. } = &self.settings;
         let first = frames.iter().position(|frame| frame.speech).unwrap_or(0);
@@ -112,7 +121,8 @@ impl Utterances {
                 .and_then(|map| Some(map.read(&vowel::of_utterance(map.feature_set(), frames)?, None))),
             features,
             opening_features,
-            sounds_like_child: sounds_like_child(frames),
+            delivery: self.settings.features.and_then(|_| Delivery::new(&frames[first..])),
+            sounds_like_child: self.age.sounds_like_child(frames),
             measures: self.meter.as_mut().map(measure),
         }
     }

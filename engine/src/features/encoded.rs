@@ -64,8 +64,9 @@ impl Encoded {
         values
     }
 
-    /// Gets ready for the next utterance, once this one has ended.
+    /// Gets ready for the next utterance.
     pub fn clear(&mut self) {
+        self.stream.restart();
         self.rows.clear();
         (self.heard_frames, self.peak_db) = (0, f32::MIN);
     }

@@ -5,6 +5,7 @@ mod articulation;
 mod cepstra;
 pub mod clip;
 mod coding;
+mod delivery;
 pub(crate) mod encoded;
 pub(crate) mod intervals;
 pub mod neural;
@@ -13,6 +14,7 @@ mod set;
 pub mod table;
 pub mod vowel;
 
+pub use delivery::{Aspect, Delivery};
 pub use observation::Observation;
 pub use set::{FeatureSet, Features, UnknownFeatureSet};
 

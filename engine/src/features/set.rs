@@ -132,7 +132,7 @@ pub struct Features {
     pub speech_s: f32,
     /// The median.
     pub f0_hz: f32,
-    /// The share of that speech which is spoken words, as against a held vowel, a cry or a snore.
+    /// The share of that speech which is spoken words, as against a held vowel, a cry or a snore. 0 for a vowel set.
     pub articulated: f32,
 }
 
@@ -154,7 +154,7 @@ impl Features {
             values,
             speech_s: spoken().count() as f32 * FRAME_S as f32,
             f0_hz: median(&mut spoken().filter_map(|frame| frame.pitch.f0_hz).collect::<Vec<_>>())?,
-            articulated: is_articulated(frames).into(),
+            articulated: (!set.is_for_vowels() && is_articulated(frames)).into(),
         })
     }
 

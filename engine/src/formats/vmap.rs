@@ -1,13 +1,14 @@
 //! The `.vmap` file: a map as JSON. These types are the format, and are kept apart from the working ones so that
 //! changing the code cannot change it.
 
-use std::{io, path::Path};
+use std::{collections::BTreeMap, io, path::Path};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::table_map::{SOUND_FORMAT, TABLE_FORMAT};
 use super::{Cause, Error, write_atomically};
+use crate::features::Aspect;
 use crate::maps::{self, Map, Parts};
 use crate::som::{Grid, Quality, Som};
 
@@ -38,6 +39,9 @@ struct File {
     columns: u16,
     rows: u16,
     targets: Vec<Target>,
+    /// For each label, by the names of the aspects.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    norms: Vec<BTreeMap<String, Norm>>,
     speaker_fingerprints: Vec<u32>,
     projection: Projection,
     calibrated_projection: Option<Projection>,
@@ -66,6 +70,14 @@ struct Target {
     f1_hz: f32,
     f2_hz: f32,
     spread: [f32; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Norm {
+    usual: f32,
+    spread: f32,
+    change: f32,
+    change_spread: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +117,7 @@ pub(super) use same_fields;
 same_fields!(Source, maps::Source, name, licence);
 same_fields!(Score, maps::Score, mean_recall, interval, speakers, recordings);
 same_fields!(Target, maps::VowelTarget, label, f1_hz, f2_hz, spread);
+same_fields!(Norm, maps::Norm, usual, spread, change, change_spread);
 same_fields!(Projection, maps::Projection, centres, gains, weights, offset, sharpness, furthest_distance, strangest);
 
 pub fn read(path: impl AsRef<Path>) -> Result<Map, Error> {
@@ -163,7 +176,13 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
         quality: errors
             .map(|(quantization_error, topographic_error)| Quality { quantization_error, topographic_error }),
     };
+    let norms = |mut named: BTreeMap<String, Norm>| {
+        let found = Aspect::ALL.iter().map(|aspect| named.remove(aspect.name()).map(maps::Norm::from));
+        found.collect::<Option<Vec<_>>>()?.try_into().ok()
+    };
+    let norms = file.norms.into_iter().map(norms).collect::<Option<_>>().ok_or_else(|| damaged(&"it lacks a norm"))?;
     Map::new(Parts {
+        norms,
         card,
         feature_set,
         labels: file.labels,
@@ -199,7 +218,9 @@ fn serialize(out: &mut dyn io::Write, map: &Map) -> io::Result<()> {
         hits: parts.hits[unit],
     };
     let units = (0..grid.units()).map(unit).collect();
+    let named = |norms: maps::Norms| Aspect::ALL.iter().zip(norms).map(|(own, norm)| (own.name().into(), norm.into()));
     let file = File {
+        norms: parts.norms.into_iter().map(|norms| named(norms).collect()).collect(),
         format: FORMAT.into(),
         version: VERSION,
         name: parts.card.name,

@@ -15,6 +15,11 @@ impl Baseline {
         Some(Self { feature_set, means: pooled.values.iter().map(|&mean| mean.is_finite().then_some(mean)).collect() })
     }
 
+    /// Whether it is of this set, and whole.
+    pub fn is_for(&self, set: FeatureSet) -> bool {
+        self.feature_set == set && self.means.len() == set.size()
+    }
+
     /// How many values [`Baseline::compare`] gives for each feature.
     pub const VALUES_PER_FEATURE: usize = 3;
 
@@ -24,6 +29,6 @@ impl Baseline {
     pub fn compare(&self, features: &Features) -> Option<Vec<f32>> {
         let differences = features.values.iter().zip(&self.means).map(|(value, mean)| value - mean.unwrap_or(f32::NAN));
         let values = differences.clone().chain(differences.map(f32::abs)).chain(features.values.iter().copied());
-        (features.set == self.feature_set && features.values.len() == self.means.len()).then(|| values.collect())
+        self.is_for(features.set).then(|| values.collect())
     }
 }

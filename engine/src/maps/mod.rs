@@ -3,6 +3,7 @@
 mod baseline;
 mod card;
 mod emotions;
+mod norms;
 mod projection;
 mod reading;
 pub mod table;
@@ -10,6 +11,7 @@ pub mod table;
 pub use baseline::Baseline;
 pub use card::{Card, Score, Source, speaker_fingerprint};
 pub use emotions::{Affect, affect};
+pub use norms::{Norm, Norms};
 pub use projection::Projection;
 pub use reading::{Located, Placement, Reading};
 
@@ -66,6 +68,8 @@ pub struct Parts {
     /// The median F0s of the training recordings. Outside them an emotion map gives no verdict.
     pub f0_range_hz: [f32; 2],
     pub targets: Vec<VowelTarget>,
+    /// On an emotion map, for each label. Empty on one from before hints were given.
+    pub norms: Vec<Norms>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +99,10 @@ impl Map {
             |target: &VowelTarget| target.label < labels && [target.f1_hz, target.f2_hz].iter().all(is_positive);
         if !parts.targets.iter().all(is_sound) {
             return Err("its vowel targets do not fit its labels");
+        }
+        let numbers = parts.norms.as_flattened().iter().flat_map(|n| [n.usual, n.spread, n.change, n.change_spread]);
+        if ![0, labels].contains(&parts.norms.len()) || !numbers.into_iter().all(f32::is_finite) {
+            return Err("its norms do not fit its labels");
         }
         let mut unit_probabilities = parts.label_shares.clone();
         unit_probabilities.chunks_mut(labels.max(1)).for_each(reading::normalise);
@@ -129,6 +137,11 @@ impl Map {
         self.parts.calibrated.is_some()
     }
 
+    /// Whether [`Map::read`] would use this baseline.
+    pub fn can_use(&self, baseline: &Baseline) -> bool {
+        self.can_be_calibrated() && baseline.is_for(self.feature_set())
+    }
+
     pub fn grid(&self) -> Grid {
         self.parts.som.grid()
     }
@@ -151,6 +164,10 @@ impl Map {
 
     pub fn u_matrix(&self) -> UMatrix {
         self.parts.som.u_matrix()
+    }
+
+    pub fn norms(&self) -> &[Norms] {
+        &self.parts.norms
     }
 
     pub fn targets(&self) -> &[VowelTarget] {

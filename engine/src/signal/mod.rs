@@ -7,6 +7,7 @@ pub mod music;
 mod network;
 pub mod pitch;
 mod resampler;
+pub mod resynthesis;
 pub mod spectrum;
 pub mod synthesis;
 pub mod voice_quality;

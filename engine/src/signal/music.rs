@@ -83,13 +83,18 @@ impl Interval {
     /// Such as "a fifth up".
     pub fn name(self) -> String {
         let direction = if self.semitones < 0.0 { "down" } else { "up" };
-        match self.octaves_and_rest() {
-            (0, 0) => INTERVAL_NAMES[0].1.into(),
-            (0, rest) => format!("{} {direction}", INTERVAL_NAMES[rest].1),
-            (octaves, 12) => format!("{} octaves {direction}", octaves + 1),
-            (1, rest) => format!("an octave and {} {direction}", INTERVAL_NAMES[rest].1),
-            (octaves, rest) => format!("{octaves} octaves and {} {direction}", INTERVAL_NAMES[rest].1),
-        }
+        self.size_name().map_or_else(|| INTERVAL_NAMES[0].1.into(), |size| format!("{size} {direction}"))
+    }
+
+    /// Such as "a fifth". Absent for the same note.
+    pub fn size_name(self) -> Option<String> {
+        Some(match self.octaves_and_rest() {
+            (0, 0) => return None,
+            (0, rest) => INTERVAL_NAMES[rest].1.into(),
+            (octaves, 12) => format!("{} octaves", octaves + 1),
+            (1, rest) => format!("an octave and {}", INTERVAL_NAMES[rest].1),
+            (octaves, rest) => format!("{octaves} octaves and {}", INTERVAL_NAMES[rest].1),
+        })
     }
 }
 

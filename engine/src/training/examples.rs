@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use rayon::prelude::*;
 
 use super::{Error, Heard, Listener, Recipe, augment::Conditions};
-use crate::features::Features;
+use crate::features::{Delivery, Features};
 use crate::formats::{self, Cause, audio, manifest::Entry};
 use crate::maps::{Baseline, MapKind};
 use crate::signal::{ANALYSIS_RATE_HZ, Resampler};
@@ -31,6 +31,7 @@ pub(super) struct Recording {
     /// Its own number, where speakers are not named.
     pub speaker: usize,
     pub corpus: usize,
+    pub delivery: Option<Delivery>,
 }
 
 /// Features of recordings, with their labels, speakers and corpora numbered in the order of their names.
@@ -80,6 +81,7 @@ impl Examples {
             label: label_of[row],
             speaker: if speakers.is_empty() { row } else { speaker_of[row] },
             corpus: corpus_of[row],
+            delivery: None,
         };
         let recordings = (0..entries.len()).map(recording).collect();
         Ok(Self { rows: Vec::new(), recordings, labels, speakers, corpora: corpora.len(), has_children: false })
@@ -126,9 +128,14 @@ impl Examples {
             }
         };
         let heard: Vec<Vec<Heard>> = entries.par_iter().enumerate().map(versions).collect();
-        let children = heard.iter().filter_map(|versions| versions.first()).filter(|plain| plain.sounds_like_child);
-        // A few raised adult voices always sound like children's.
-        self.has_children = children.count() * 8 > heard.len();
+        let mut child_votes: BTreeMap<usize, i64> = BTreeMap::new();
+        for (recording, versions) in self.recordings.iter_mut().zip(&heard) {
+            let Some(plain) = versions.first() else { continue };
+            recording.delivery = plain.delivery;
+            *child_votes.entry(recording.speaker).or_default() += if plain.sounds_like_child { 1 } else { -1 };
+        }
+        // A few adults always sound like children.
+        self.has_children = child_votes.values().filter(|&&votes| votes > 0).count() * 5 > child_votes.len();
         for copy in 0..=recipe.altered_copies {
             self.add_rows(entries, &heard, copy);
         }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use rayon::prelude::*;
 
 use crate::analyzer::{self, Analyzer, Event, Settings, Utterance};
-use crate::features::{FeatureSet, Features, neural::Encoder};
+use crate::features::{Delivery, FeatureSet, Features, neural::Encoder, observation::FAINT_DB};
 use crate::formats::{self, audio::AudioFile, manifest::Entry};
 use crate::maps::{Baseline, MapKind};
 
@@ -16,6 +16,7 @@ pub struct Heard {
     pub whole: Option<Features>,
     /// Of the first word's length of speech.
     pub opening: Option<Features>,
+    pub delivery: Option<Delivery>,
     pub sounds_like_child: bool,
     /// What was wrong with a file that could still be read.
     pub warning: Option<String>,
@@ -83,6 +84,7 @@ impl Listener {
     }
 
     fn summarise(&self, utterances: &[Utterance]) -> Heard {
+        let utterances = spoken(utterances);
         let features = || utterances.iter().filter_map(|utterance| utterance.features.as_ref());
         let seconds = |child: bool| -> f64 {
             utterances.iter().filter(|heard| heard.sounds_like_child == child).map(|u| u.end_s - u.start_s).sum()
@@ -93,8 +95,17 @@ impl Listener {
                 (Features::pooled(features()), utterances.iter().find_map(|heard| heard.opening_features.clone()))
             }
         };
-        Heard { whole, opening, sounds_like_child: seconds(true) > seconds(false), warning: None }
+        let delivery = Delivery::joined(utterances.iter().filter_map(|heard| heard.delivery));
+        Heard { whole, opening, delivery, sounds_like_child: seconds(true) > seconds(false), warning: None }
     }
+}
+
+/// A recording's utterances without the faint ones. A breath before the first word can pass for an utterance, until
+/// there is speech to compare it with.
+pub fn spoken(utterances: &[Utterance]) -> Vec<&Utterance> {
+    let level_db = |utterance: &Utterance| utterance.delivery.map_or(f32::MIN, |delivery| delivery.level_db);
+    let least_db = utterances.iter().map(level_db).fold(f32::MIN, f32::max) - FAINT_DB;
+    utterances.iter().filter(|utterance| level_db(utterance) >= least_db).collect()
 }
 
 fn keep_utterance(event: Event, utterances: &mut Vec<Utterance>) {

@@ -1,19 +1,22 @@
 //! Manifests in; maps and their scores out. Work is spread over the caller's rayon pool.
 
+mod adaptation;
 mod augment;
 mod discriminant;
 mod evaluation;
 mod examples;
 mod fit;
 mod hearing;
+mod norms;
 mod rows;
 pub mod table;
 mod validation;
 mod watched;
 
+pub use adaptation::adapt;
 pub use evaluation::{Answer, Evaluation, SpeakerResult};
 pub use examples::Examples;
-pub use hearing::{Heard, Listener, ListeningError};
+pub use hearing::{Heard, Listener, ListeningError, spoken};
 pub use validation::{cross_validate, train};
 pub use watched::{Trained, on_own_threads, train_watched};
 

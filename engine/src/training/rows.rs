@@ -12,7 +12,7 @@ use crate::som::Som;
 use crate::statistics::{mean, quantile, standard_deviation};
 
 /// New speakers lie further from the units than the training speakers do, and are still speech.
-const FAMILIAR_MARGIN: f32 = 1.5;
+pub(super) const FAMILIAR_MARGIN: f32 = 1.5;
 
 pub(super) struct Rows<'a> {
     pub values: Vec<Vec<f32>>,
@@ -20,6 +20,10 @@ pub(super) struct Rows<'a> {
     pub names: Vec<String>,
     pub labels: Vec<usize>,
     pub corpora: Vec<usize>,
+    /// For each label, the share of the corpora that have it. One that few have may still mean their way of recording
+    /// or acting, and no other corpus can show that it does not, so the map asks for more evidence of it. Corpora that
+    /// are left out count too, so that a fold asks as the whole map does.
+    pub attested: Vec<f32>,
     /// Every label's add up to the same, and all to 1.
     pub weights: Vec<f32>,
 }
@@ -38,7 +42,11 @@ impl<'a> Rows<'a> {
         let share = |(example, &label): (&&Example, &usize)| example.weight / totals[label] / totals.len() as f32;
         let weights = examples.iter().zip(&labels).map(share).collect();
         let (_, corpora) = renumbered(examples.iter().map(|example| all.of(example).corpus));
-        Ok(Self { values, examples, names, labels, corpora, weights })
+        let attested = present.iter().map(|&label| {
+            let having = all.recordings.iter().filter(|own| own.label == label).map(|own| own.corpus);
+            renumbered(having).0.len() as f32 / all.corpora as f32
+        });
+        Ok(Self { values, examples, names, labels, corpora, attested: attested.collect(), weights })
     }
 
     /// Scales to unit variance, or else to a range of 1, and projects nothing.
@@ -61,27 +69,25 @@ impl<'a> Rows<'a> {
         Labelled { data, labels: &self.labels, corpora: &self.corpora, weights: &self.weights }.discriminant(shrinkage)
     }
 
-    /// The share of the corpora that have a label. One that few have may still mean their way of recording or acting,
-    /// and no other corpus can show that it does not, so the map asks for more evidence of it.
-    pub fn attested(&self, label: usize) -> f32 {
-        let having = self.corpora.iter().zip(&self.labels).filter(|(_, own)| **own == label).map(|(corpus, _)| *corpus);
-        renumbered(having).0.len() as f32 / renumbered(self.corpora.iter().copied()).0.len() as f32
+    pub fn projected(&self, projection: &Projection) -> Projected {
+        let (points, strangenesses): (Vec<_>, _) = self.values.iter().map(|row| projection.apply(row)).unzip();
+        Projected { points: points.concat(), strangenesses }
     }
+}
 
+pub(super) struct Projected {
     /// One row after another.
-    pub fn projected(&self, projection: &Projection) -> Vec<f32> {
-        self.values.iter().flat_map(|row| projection.apply(row).0).collect()
-    }
+    pub points: Vec<f32>,
+    strangenesses: Vec<f32>,
+}
 
-    pub fn set_familiar_range(&self, projection: &mut Projection, som: &Som) {
+impl Projected {
+    pub fn set_familiar_range(self, projection: &mut Projection, som: &Som) {
         let mut closeness = Vec::new();
-        let mut measure = |values: &Vec<f32>| {
-            let (row, strangeness) = projection.apply(values);
-            (som.distance(&row, som.winner(&row, &mut closeness)), strangeness)
-        };
-        let (distances, strangenesses): (Vec<f32>, Vec<f32>) = self.values.iter().map(&mut measure).unzip();
-        [projection.furthest_distance, projection.strangest] =
-            [distances, strangenesses].map(|mut values| FAMILIAR_MARGIN * quantile(&mut values, 0.99).unwrap_or(0.0));
+        let distance = |point: &[f32]| som.distance(point, som.winner(point, &mut closeness));
+        let distances = self.points.chunks(som.dimensions()).map(distance).collect();
+        [projection.furthest_distance, projection.strangest] = [distances, self.strangenesses]
+            .map(|mut values| FAMILIAR_MARGIN * quantile(&mut values, 0.99).unwrap_or(0.0));
     }
 }
 

@@ -6,11 +6,13 @@ use super::{
     Answer, Error, Evaluation, Examples, Recipe,
     examples::Example,
     fit::{fit, into_map},
+    norms::norms,
 };
-use crate::maps::{Card, Located, Map, Parts, speaker_fingerprint};
+use crate::maps::{Card, Located, Map, MapKind, Parts, speaker_fingerprint};
+use crate::signal::curves::parabola_top;
 
 const FOLDS: usize = 5;
-/// The sharpness is chosen among this many steps of √2, from 1/64 up.
+/// The sharpness is tried at this many steps of √2, from 1/64 up, and read between the best.
 const SHARPNESS_STEPS: usize = 24;
 
 /// A map fitted without some of the recordings.
@@ -47,7 +49,7 @@ fn by_speaker(all: &Examples, recipe: &Recipe, most: usize) -> Vec<Fold> {
 
 /// The sharpness, for words and for sentences, that makes the left-out labels likeliest.
 fn fitted_sharpness(all: &Examples, folds: &[Fold], calibrated: bool) -> Option<[f32; 2]> {
-    let sharpness = |step: usize| (step as f32 / 2.0 - 6.0).exp2();
+    let sharpness = |step: f32| (step / 2.0 - 6.0).exp2();
     let best = |opening: bool| {
         let mut losses = [0.0f32; SHARPNESS_STEPS];
         for fold in folds.iter().filter(|fold| !calibrated || fold.map.can_be_calibrated()) {
@@ -62,13 +64,14 @@ fn fitted_sharpness(all: &Examples, folds: &[Fold], calibrated: bool) -> Option<
             rows.iter().for_each(|(_, label, weight)| totals[*label] += weight);
             for (step, loss) in losses.iter_mut().enumerate() {
                 let surprises = rows.iter().map(|(located, label, weight)| {
-                    -(located.probabilities(sharpness(step))[*label] + 1e-3).ln() * weight / totals[*label]
+                    -(located.probabilities(sharpness(step as f32))[*label] + 1e-3).ln() * weight / totals[*label]
                 });
                 *loss += surprises.sum::<f32>();
             }
         }
-        let step = (0..SHARPNESS_STEPS).min_by(|&a, &b| losses[a].total_cmp(&losses[b]))?;
-        (losses != [0.0; SHARPNESS_STEPS]).then(|| sharpness(step))
+        let step = (1..SHARPNESS_STEPS - 1).min_by(|&a, &b| losses[a].total_cmp(&losses[b]))?;
+        let (offset, _) = parabola_top(-losses[step - 1], -losses[step], -losses[step + 1]);
+        (losses != [0.0; SHARPNESS_STEPS]).then(|| sharpness(step as f32 + offset))
     };
     let for_sentence = best(false)?;
     Some([best(true).unwrap_or(for_sentence), for_sentence])
@@ -122,6 +125,9 @@ pub fn train(all: &Examples, recipe: &Recipe, card: Card) -> Result<Map, Error> 
     let mut parts = fit(all, |_| true, recipe)?;
     if let Some(label) = all.labels.iter().find(|label| !parts.labels.contains(label)) {
         return Err(Error::EmptyLabel(label.clone()));
+    }
+    if MapKind::of(recipe.features) == MapKind::Emotion {
+        parts.norms = norms(all);
     }
     let mut score = None;
     if !all.labels.is_empty() {

@@ -40,11 +40,7 @@ impl Session {
     }
 
     fn baseline_in<'a>(&self, calibration: &'a Calibration) -> Option<&'a Baseline> {
-        let map = &self.emotions.map;
-        calibration
-            .baselines
-            .iter()
-            .find(|baseline| map.can_be_calibrated() && baseline.feature_set == map.feature_set())
+        calibration.baselines.iter().find(|baseline| self.emotions.map.can_use(baseline))
     }
 
     pub(super) fn reload_calibrations(&mut self) {

@@ -60,7 +60,12 @@ impl EncoderStream {
         let frames = self.frames.len() - FRAMES_BEHIND;
         self.frames.resize(FRAMES_BEHIND + frames.next_multiple_of(CHUNK_FRAMES) + FRAMES_AHEAD, [0.0; BANDS]);
         self.encode(frames).chunks_exact(WIDTH).for_each(on_row);
+        self.restart();
+    }
 
+    /// Gives up the utterance, and gets ready for the next.
+    pub fn restart(&mut self) {
+        self.mel.finish(&mut self.frames);
         self.frames.clear();
         self.frames.resize(FRAMES_BEHIND, [0.0; BANDS]);
         self.chunks_done = 0;

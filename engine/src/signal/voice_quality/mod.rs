@@ -88,6 +88,12 @@ impl VoiceQualityMeter {
     }
 }
 
+/// The positions of the voice's pulses, in samples and in order. `f0_hz` is as for [`VoiceQualityMeter::measure`].
+pub(super) fn pulses(samples_16k: &[f32], f0_hz: &[Option<f32>]) -> Vec<f64> {
+    let mut meter = VoiceQualityMeter::new();
+    if meter.normalise(samples_16k) { pulses::find(&meter.samples, f0_hz, &mut meter.correlator) } else { Vec::new() }
+}
+
 /// The largest magnitude.
 fn peak(samples: &[f32]) -> f32 {
     // Magnitudes are in the order of their bits, and a maximum of integers vectorises.
