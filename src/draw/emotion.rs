@@ -104,7 +104,7 @@ fn readout(pen: &mut Pen, area: Rect, scene: &Scene, reading: Option<&Reading>) 
     }
     let arousal = reading.and_then(|reading| reading.arousal);
     if reading.is_none() || arousal.is_some() {
-        let level = arousal.map_or("", |arousal| ["low", "medium", "high"][((arousal * 3.0) as usize).min(2)]);
+        let level = arousal.map_or("", arousal_level);
         bar(pen, column.cut_bottom(row), ["Arousal", level], arousal, pen.palette.text);
     }
 }
@@ -130,7 +130,11 @@ fn bar(pen: &mut Pen, row: Rect, [name, figure]: [&str; 2], share: Option<f32>, 
 fn child_note(pen: &mut Pen, area: Rect) {
     let font = Font { color: pen.palette.warning, ..pen.quiet(12.0) };
     pen.left(area.at(0.0, 0.2), font, "This sounds like a child, and the map knows only adults’ voices.");
-    pen.left(area.at(0.0, 0.72), font, "For children, make your own with “voicemap train emotion”.");
+    pen.left(area.at(0.0, 0.72), font, "Adapt it to the child in Emotions, or train your own in the Studio.");
+}
+
+pub fn arousal_level(arousal: f32) -> &'static str {
+    ["low", "medium", "high"][((arousal * 3.0) as usize).min(2)]
 }
 
 pub fn percent(share: f32) -> String {

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod clerk;
+pub mod emotions;
 mod encoder;
 mod export;
 mod history;

@@ -4,6 +4,7 @@
 mod archive;
 mod columns;
 pub mod corpora;
+pub mod emotions;
 mod error;
 pub mod exercises;
 pub mod maps;

@@ -5,6 +5,7 @@ mod browser;
 mod calibration;
 mod canvas;
 mod date_field;
+mod emotions;
 mod errand;
 mod lab;
 mod layout;
@@ -32,6 +33,7 @@ use crate::draw::Board;
 use crate::live::{Action, Export, Preferences, Report, Session, portable};
 use browser::FilePicker;
 use calibration::CalibrationDialog;
+use emotions::EmotionsScreen;
 use errand::Errand;
 use live_screen::LiveScreen;
 use notices::Places;
@@ -82,6 +84,7 @@ pub struct View {
     live: LiveScreen,
     therapy: therapy::TherapyScreen,
     studio: studio::StudioScreen,
+    emotions: EmotionsScreen,
     dialog: Option<Dialog>,
     lab: lab::LabScreen,
     files: FilePicker<Errand>,
@@ -125,6 +128,9 @@ impl View {
         if self.tab == Tab::Studio && stage.tab != Tab::Studio {
             self.studio.leave(stage.session);
         }
+        if self.tab == Tab::Emotions && stage.tab != Tab::Emotions {
+            self.emotions.leave(stage.session);
+        }
         notices::show(ui, &places, &mut stage);
         self.show_dialogs(ui, &board, &mut stage);
         if std::mem::replace(&mut self.tab, stage.tab) != self.tab {
@@ -151,7 +157,7 @@ impl View {
 
             Tab::Therapy => self.therapy.show(ui, stage),
 
-            Tab::Emotions => {}
+            Tab::Emotions => self.emotions.show(ui, stage),
 
             Tab::Studio => self.studio.show(ui, stage),
 

@@ -12,3 +12,5 @@ mod utterances;
 mod centralised;
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "records")]
+mod practice;

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod devices;
+mod emotions;
 mod lab;
 #[cfg(target_os = "linux")]
 mod mouse;

@@ -8,6 +8,7 @@ use crate::draw::MapArt;
 use crate::features::neural::Encoder;
 use crate::live::{NEURAL_MAP, Preferences, expanded, lock, portable};
 use crate::maps::{Map, MapKind};
+use crate::practice::emotions::Lens;
 use crate::records::{self, maps::KeptMap};
 
 pub(super) fn load(kind: MapKind, name: &str) -> Result<Arc<Map>, String> {
@@ -32,6 +33,14 @@ impl Session {
 
     pub fn encoder(&self) -> Option<Arc<Encoder>> {
         self.encoder.clone()
+    }
+
+    /// Reads the live emotion by a learner's version of the map in use, and their baseline. `None` ends that.
+    pub(in crate::live) fn read_emotion_through(&mut self, lens: Option<&Lens>) {
+        if self.lens.as_ref() != lens {
+            self.lens = lens.cloned();
+            self.restart();
+        }
     }
 
     pub fn has_encoder(&self) -> bool {
@@ -84,7 +93,7 @@ impl Session {
         if map.kind() == MapKind::Vowel {
             (self.vowels, self.vowel_map_in_use) = (MapArt::new(map), name);
         } else {
-            (self.emotions, self.emotion_map_in_use) = (MapArt::new(map), name);
+            (self.emotions, self.emotion_map_in_use, self.lens) = (MapArt::new(map), name, None);
             // Sentences heard with one map's features are no use to another.
             self.calibrating.iter_mut().for_each(|calibrating| calibrating.sentences.clear());
         }

@@ -21,6 +21,7 @@ use crate::analyzer::{Event, Settings};
 use crate::draw::{Heard, MapArt};
 use crate::features::neural::Encoder;
 use crate::maps::MapKind;
+use crate::practice::emotions::Lens;
 use crate::records::{Id, Records, maps::KeptMap, takes};
 
 /// Something that the user did.
@@ -108,6 +109,8 @@ pub struct Session {
     vowels: MapArt,
     emotions: MapArt,
     emotion_map_in_use: String,
+    /// A learner's own map and baseline, while they practise.
+    lens: Option<Lens>,
     vowel_map_in_use: String,
     encoder: Option<Arc<Encoder>>,
     encoder_job: Option<EncoderJob>,
@@ -151,6 +154,7 @@ impl Session {
             wake,
             storage,
             origin,
+            lens: None,
             encoder: None,
             encoder_job: None,
             calibrating: None,
@@ -331,9 +335,9 @@ impl Session {
             voice: self.preferences.voice,
             pitch_range_hz: self.preferences.pitch_range_hz,
             vowel_map: Some(self.vowels.map.clone()),
-            emotion_map: Some(self.emotions.map.clone()),
+            emotion_map: Some(self.lens.as_ref().map_or(&self.emotions.map, |lens| &lens.map).clone()),
             encoder: self.encoder.clone().filter(|_| self.emotions.map.needs_encoder()),
-            baseline: self.baseline().cloned(),
+            baseline: self.lens.as_ref().map_or_else(|| self.baseline().cloned(), |lens| lens.baseline.clone()),
             spectrogram: true,
             voice_measures: true,
             ..Settings::default()
