@@ -33,9 +33,17 @@ pub fn read(path: &Path) -> Result<Vec<Prompt>, Error> {
 /// `is_table` says that the text is known to be CSV, so that a line with separators in it is not a sentence.
 pub fn parse(text: &str, is_table: bool) -> Result<Vec<Prompt>, Cause> {
     let text: String = text.nfc().collect();
-    let names_text = |cell: &String| TEXT_COLUMNS.iter().any(|name| cell.eq_ignore_ascii_case(name));
-    // In plain text, a line that is only "word" is something to say.
-    let prompts = match Sheet::parse(&text, |cells| (is_table || cells.len() > 1) && cells.iter().any(names_text))? {
+    let is_header = |cells: &[String]| {
+        let has = |cells: &[String], names: &[&str]| {
+            cells.iter().any(|cell| names.iter().any(|name| cell.eq_ignore_ascii_case(name)))
+        };
+        // Further along, "word" may be a prompt's kind. And in plain text, "Text, please" is something to say.
+        (has(cells, &TEXT_COLUMNS[..3])
+            || has(&cells[..1], &["word"])
+            || has(cells, &["word"]) && has(cells, &["vowel"]))
+            && (is_table || has(cells, &["vowel", "kind"]))
+    };
+    let prompts = match Sheet::parse(&text, is_header)? {
         Some(sheet) => from_table(&sheet)?,
         None if is_table => {
             return Err(Cause::Malformed("a table of prompts needs a header with a column called \"prompt\"".into()));
@@ -53,17 +61,33 @@ fn from_table(sheet: &Sheet) -> Result<Vec<Prompt>, Cause> {
     let (vowel, kind, syllable) = (sheet.column("vowel")?, sheet.column("kind")?, sheet.column("syllable")?);
     let prompts = sheet.rows.iter().map(|row| {
         let cell = |column: Option<usize>| Some(row.cells[column?].clone()).filter(|cell| !cell.is_empty());
-        let count = |cell: String| {
-            let count = cell.parse().ok().filter(|&count| count > 0);
-            count.ok_or_else(|| row.problem(format!("the syllable is \"{cell}\", and should be a number from 1 up")))
-        };
+        let place = syllable.map_or(Ok(None), |column| sheet.number(row, column))?;
+        if place.is_some_and(|place| !(1.0..=99.0).contains(&place) || place.fract() != 0.0) {
+            return Err(row.problem("the syllable should be a whole number from 1 up"));
+        }
         Ok(Prompt {
             text: cell(text).ok_or_else(|| row.problem("the prompt is empty"))?,
             vowel: cell(vowel),
             kind: cell(kind),
-            syllable: cell(syllable).map(count).transpose()?,
+            syllable: place.map(|place| place as u8),
             line: row.line,
         })
     });
     prompts.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str, is_table: bool) -> Result<Vec<String>, String> {
+        Ok(parse(text, is_table).map_err(|cause| cause.to_string())?.into_iter().map(|prompt| prompt.text).collect())
+    }
+
+    #[test]
+    fn no_line_of_plain_text_and_no_row_of_a_table_is_taken_for_a_header() {
+        assert_eq!(texts("Hello\n\n Text, please \nword\n", false).unwrap(), ["Hello", "Text, please", "word"]);
+        assert_eq!(texts("Our list\nWord;Vowel\npan;a\n", false).unwrap(), ["pan"]);
+        assert!(texts("pan,a,word\nsol,o,word\n", true).unwrap_err().contains("needs a header"));
+    }
 }

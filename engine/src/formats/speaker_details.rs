@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::delimited::{Row, Sheet};
 use super::manifest::{self, Entry};
 use super::{Cause, Error};
@@ -31,7 +33,12 @@ pub fn read(path: &Path) -> Result<Vec<(Entry, Details)>, Error> {
 
 fn details(sheet: &Sheet, row: &Row) -> Result<Details, Cause> {
     let text = |name| {
-        Ok::<_, Cause>(sheet.column(name)?.map(|column| row.cells[column].clone()).filter(|cell| !cell.is_empty()))
+        Ok::<_, Cause>(
+            sheet
+                .column(name)?
+                .map(|column| row.cells[column].nfc().collect())
+                .filter(|cell: &String| !cell.is_empty()),
+        )
     };
     let age = sheet.column("age")?.map_or(Ok(None), |column| sheet.number(row, column))?;
     if age.is_some_and(|age| !(0.0..=OLDEST_YEARS).contains(&age)) {

@@ -64,24 +64,24 @@ impl Playground<'_> {
         self.reward.map(|_| self.game.targets[self.shown_target()].centre).or(self.game.voice())
     }
 
-    fn map(&self, pen: &mut Pen, field: Rect, labels: &[usize]) -> Point {
+    fn map(&self, pen: &mut Pen, mut field: Rect, labels: &[usize]) -> Point {
         let (game, turn) = (self.game, self.shown_target());
-        let place = self.art.place(field.shrink(field.width() * 0.06, 4.0));
+        let side = field.cut_right(field.width() * 0.2);
+        let place = self.art.place(field.shrink(12.0 * pen.scale, 4.0));
         self.art.draw_units(&mut pen.drawing, place, Shading::Regions { lit: Some(labels[turn]) }, pen.palette);
-        for (number, (target, &label)) in game.targets.iter().zip(labels).enumerate() {
+        for (number, target) in game.targets.iter().enumerate() {
             let (centre, radius) = (place.point(target.centre), game.radius(number) * place.spacing);
             if number == turn {
                 self.ring(pen, centre, radius, true);
             } else {
                 arc(pen, centre, radius, [0.0, TAU], 3.0 * pen.scale, pen.palette.text.faded(0.4));
             }
-            let (text, color) =
-                (&self.art.styles[label].text, if number == turn { Color::INK } else { pen.palette.text });
-            let font = Font::bold((radius * 0.7).min(place.bounds.height() * 0.12).round(), color)
-                .fitting(text, place.bounds.width() / 3.0);
-            // Off the centre, where the creature would sit on it.
-            pen.centre([centre[0], centre[1] - radius * 0.55 - font.size * 0.1], font, text);
         }
+        // Beside the map, where the creature cannot sit on it.
+        let (style, size) = (&self.art.styles[labels[turn]], side.width().min(side.height() / 3.0) * 0.5);
+        pen.drawing.hexagon(side.centre(), size, style.color);
+        let font = Font::bold((size * 1.1).round(), Color::INK).fitting(&style.text, size * 1.6);
+        pen.centre([side.centre()[0], side.centre()[1] - font.size * 0.1], font, &style.text);
         // At rest it waits on the side away from the target.
         let target = place.point(game.targets[turn].centre);
         let home = place.bounds.at(0.5, if target[1] < place.bounds.centre()[1] { 0.62 } else { 0.38 });

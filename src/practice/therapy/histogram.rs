@@ -114,7 +114,7 @@ impl Standing {
                 members - nearer
             ),
             _ => format!(
-                "Further out than all {members} of the group’s own speakers. One in {} who belong with them would be, by chance.",
+                "Further out than all {members} of the group’s own speakers. By chance, that happens to one in {} who are like them.",
                 members + 1
             ),
         }
