@@ -1,7 +1,9 @@
-//! The project's chores: `cargo xtask run`, `test`, `lint`, `bundle` and `train-maps`. Each installs what it lacks first.
+//! The project's chores: `cargo xtask run`, `test`, `lint`, `bundle`, `screenshots` and `train-maps`. Each installs what
+//! it lacks first.
 
 mod packages;
 mod python;
+mod screenshots;
 mod train_maps;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +18,7 @@ Usage: cargo xtask <chore>
   test         Run every test. With VOICEMAP_DATA set, also those on real recordings
   lint         Check formatting, and run clippy, ruff and mypy
   bundle       Build the CLAP and VST3 plugins into target/bundled
+  screenshots  Remake the manual's pictures of the window, with the recordings in VOICEMAP_DATA
   train-maps   Rebuild the shipped maps, or those named, from the recordings in VOICEMAP_DATA";
 
 const PLUGIN: &str = "voicemap-plugin";
@@ -28,6 +31,7 @@ fn main() -> Result<()> {
         "test" => test(),
         "lint" => lint(),
         "bundle" => bundle(rest),
+        "screenshots" => screenshots::screenshots(),
         "train-maps" => train_maps::train_maps(rest),
         _ => bail!("{USAGE}"),
     }
