@@ -130,7 +130,7 @@ fn bar(pen: &mut Pen, row: Rect, [name, figure]: [&str; 2], share: Option<f32>, 
 fn child_note(pen: &mut Pen, area: Rect) {
     let font = Font { color: pen.palette.warning, ..pen.quiet(12.0) };
     pen.left(area.at(0.0, 0.2), font, "This sounds like a child, and the map knows only adults’ voices.");
-    pen.left(area.at(0.0, 0.72), font, "Adapt it to the child in Emotions, or train your own in the Studio.");
+    pen.left(area.at(0.0, 0.72), font, "Adapt it in Emotions, or train your own in the Studio.");
 }
 
 pub fn arousal_level(arousal: f32) -> &'static str {
