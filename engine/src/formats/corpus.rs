@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::delimited::Sheet;
 use super::manifest::{self, Entry};
+use super::speaker_details::is_female;
 use super::{Cause, Error};
 
 /// The columns whose names begin so count the listeners who heard the emotion that the rest names.
@@ -43,8 +44,8 @@ const EMODB_TEXTS: [(&str, &str); 10] = [
 pub struct Listed {
     pub entry: Entry,
     pub text: String,
-    /// These two are in small letters.
-    pub sex: String,
+    pub female: Option<bool>,
+    /// In small letters.
     pub split: String,
     /// By what follows [`VOTES_PREFIX`], in small letters. No count is 0.
     pub votes: BTreeMap<String, u32>,
@@ -93,8 +94,8 @@ fn from_emodb_name(path: &Path) -> Option<Listed> {
         label: Some(meaning(&EMODB_EMOTIONS, &stem[5..6])?),
         ..Entry::default()
     };
-    let sex = if EMODB_MEN.contains(&speaker) { "m" } else { "f" }.to_owned();
-    Some(Listed { entry, text: meaning(&EMODB_TEXTS, &stem[2..5])?, sex, ..Listed::default() })
+    let female = Some(!EMODB_MEN.contains(&speaker));
+    Some(Listed { entry, text: meaning(&EMODB_TEXTS, &stem[2..5])?, female, ..Listed::default() })
 }
 
 fn from_manifest(path: &Path) -> Result<Vec<Listed>, Error> {
@@ -119,7 +120,7 @@ fn with_details(sheet: &Sheet, entries: Vec<Entry>) -> Result<Vec<Listed>, Cause
             }
             votes.extend((count > 0.0).then(|| (answer.clone(), count as u32)));
         }
-        Ok(Listed { entry, text: cell(text), sex: cell(sex).to_lowercase(), split: cell(split).to_lowercase(), votes })
+        Ok(Listed { entry, text: cell(text), female: is_female(&cell(sex)), split: cell(split).to_lowercase(), votes })
     });
     listed.collect()
 }

@@ -24,11 +24,18 @@ const OLDEST_YEARS: f64 = 120.0;
 
 /// A manifest's rows, in order.
 pub fn read(path: &Path) -> Result<Vec<(Entry, Details)>, Error> {
-    let entries = manifest::read(path)?;
-    let sheet = Sheet::read(path, |cells| cells.iter().any(|cell| cell.eq_ignore_ascii_case("path")))?;
-    let rows = sheet.iter().flat_map(|sheet| sheet.rows.iter().map(|row| details(sheet, row)));
+    let (sheet, entries) = manifest::read_with_sheet(path)?;
+    let rows = sheet.rows.iter().map(|row| details(&sheet, row));
     let details: Vec<Details> = rows.collect::<Result<_, _>>().map_err(|cause| Error::new(path, cause))?;
     Ok(entries.into_iter().zip(details).collect())
+}
+
+pub(super) fn is_female(sex: &str) -> Option<bool> {
+    match sex.to_lowercase().as_str() {
+        "f" | "female" | "girl" | "w" | "woman" => Some(true),
+        "m" | "male" | "boy" | "man" => Some(false),
+        _ => None,
+    }
 }
 
 fn details(sheet: &Sheet, row: &Row) -> Result<Details, Cause> {
@@ -44,10 +51,8 @@ fn details(sheet: &Sheet, row: &Row) -> Result<Details, Cause> {
     if age.is_some_and(|age| !(0.0..=OLDEST_YEARS).contains(&age)) {
         return Err(row.problem("the age should be in years"));
     }
-    let female = text("sex")?.map(|sex| match sex.to_lowercase().as_str() {
-        "f" | "female" | "girl" | "w" | "woman" => Ok(true),
-        "m" | "male" | "boy" | "man" => Ok(false),
-        _ => Err(row.problem(format!("the sex is \"{sex}\"; write f or m, or leave it empty"))),
+    let female = text("sex")?.map(|sex| {
+        is_female(&sex).ok_or_else(|| row.problem(format!("the sex is \"{sex}\"; write f or m, or leave it empty")))
     });
     Ok(Details {
         age_years: age.map(|age| age as f32),

@@ -136,11 +136,7 @@ fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged], adopt
 }
 
 fn add_speaker(db: &Transaction, corpus: Id, listed: &Listed) -> Result<Id> {
-    let sex = match listed.sex.as_str() {
-        "f" | "female" | "woman" => Some(Sex::Female),
-        "m" | "male" | "man" => Some(Sex::Male),
-        _ => None,
-    };
+    let sex = listed.female.map(|female| if female { Sex::Female } else { Sex::Male });
     let person = match &listed.entry.speaker {
         Some(name) => Person { name: name.clone(), sex, ..Person::new(Role::Speaker) },
         None => Person { name: UNNAMED.to_owned(), ..Person::new(Role::Speaker) },

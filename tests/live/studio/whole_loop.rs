@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use egui_kittest::kittest::Queryable;
 use voicemap::formats::audio;
 use voicemap::maps::MapKind;
 
@@ -119,6 +120,38 @@ fn export(studio: &mut Studio, said: &[Said]) {
     }
 }
 
+/// An actress whom the map has not heard is the learner.
+fn practise(studio: &mut Studio, said: &[Said]) {
+    const LEARNER: &str = "14";
+    studio.press("Emotions");
+    studio.press("Anger");
+    assert!(!studio.shows("Boredom"), "only the corpus's emotions are offered");
+    for (emotion, button, is_hit) in [(3, "● Record", false), (1, "● Try again", true)] {
+        studio.click(button);
+        studio.say_take(&acted(LEARNER, emotion, 0));
+        studio.expect("Replay");
+        studio.screenshot("studio-practice");
+        assert_eq!(studio.shows("Yes, that sounded angry"), is_hit);
+    }
+    let listen = |studio: &mut Studio, button: &str| {
+        studio.expect(button);
+        studio.wait_for_quiet();
+        studio.click(button);
+        studio.wait_for_quiet();
+        recognised(said, &studio.played.lock().unwrap().last().unwrap().samples)
+    };
+    studio.press("Copy it");
+    studio.expect("Recorded model");
+    assert_eq!(said[listen(studio, "▶ Model")].emotion, 1);
+
+    studio.press("Hear it");
+    let heard = listen(studio, "▶ Listen");
+    assert_ne!(heard, 0, "the listeners left that one out");
+    let name = EMOTIONS[said[heard].emotion].0;
+    studio.harness.get_by_role_and_label(egui::Role::Button, name).click();
+    studio.expect(&format!("Yes, it is {}", name.to_lowercase()));
+}
+
 #[test]
 #[ignore = "needs VOICEMAP_DATA"]
 fn a_corpus_is_recorded_rated_exported_trained_on_and_practised_against() {
@@ -139,4 +172,5 @@ fn a_corpus_is_recorded_rated_exported_trained_on_and_practised_against() {
     let score = map.card().score.unwrap();
     assert_eq!((map.labels().len(), score.speakers, score.recordings), (4, 3, 23));
     assert!(score.mean_recall > 40.0, "guessing gets 25, and it got {score:?}");
+    practise(&mut studio, &said);
 }
