@@ -71,9 +71,11 @@ impl Records {
                 let filter = match person {
                     None => "1",
                     Some(_) if table == "people" => "id = ?1",
+                    // A take may have been deleted because it is of someone else.
+                    Some(_) if table == "takes" => "person = ?1 AND state = 'kept'",
                     Some(_) if has_column(&rows, &table, "person")? => "person = ?1",
                     Some(_) if has_column(&rows, &table, "take")? => {
-                        "take IN (SELECT id FROM other.takes WHERE person = ?1)"
+                        "take IN (SELECT id FROM other.takes WHERE person = ?1 AND state = 'kept')"
                     }
                     Some(_) => continue,
                 };

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row, Transaction, params};
 use super::columns::{Iso, all};
 use super::prompt_lists::Prompt;
 use super::scores::Score;
-use super::takes::Take;
+use super::takes::{State, Take};
 use super::{Id, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,8 @@ pub struct Item {
     pub unable: bool,
     /// The kept ones. The first counts, and the others were redone.
     pub attempts: Vec<Attempt>,
+    /// The takes that could be brought back, newest first.
+    pub deleted: Vec<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,14 +116,18 @@ pub fn add_item(db: &Transaction, visit: &Visit, prompt: &Prompt) -> Result<Id> 
 pub fn items(db: &Connection, visit: Id, version: &str) -> Result<Vec<Item>> {
     let mut items = all(db, "SELECT * FROM items WHERE visit = ? ORDER BY position", [visit], |row| {
         let prompt = Prompt::from_row(row, "prompt")?;
-        Ok(Item { id: row.get("id")?, prompt, unable: row.get("unable")?, attempts: Vec::new() })
+        Ok(Item { id: row.get("id")?, prompt, unable: row.get("unable")?, attempts: Vec::new(), deleted: Vec::new() })
     })?;
     let sql = "SELECT takes.*, attempts.*, score FROM items JOIN attempts ON item = items.id
                JOIN takes ON takes.id = attempts.take LEFT JOIN scores ON scores.take = takes.id AND version = ?2
-               WHERE visit = ?1 AND state = 'kept' ORDER BY rank DESC";
+               WHERE visit = ?1 ORDER BY rank DESC";
     for (item, attempt) in all(db, sql, params![visit, version], |row| Ok((row.get::<_, Id>("item")?, attempt(row)?)))?
     {
-        items.iter_mut().find(|own| own.id == item).into_iter().for_each(|own| own.attempts.push(attempt.clone()));
+        match (items.iter_mut().find(|own| own.id == item), attempt.take.state) {
+            (Some(item), State::Kept) => item.attempts.push(attempt),
+            (Some(item), State::Deleted) => item.deleted.push(attempt.take.id),
+            _ => {}
+        }
     }
     Ok(items)
 }

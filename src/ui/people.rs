@@ -2,11 +2,12 @@
 
 use egui::{TextEdit, Ui, vec2};
 
+use super::Stage;
 use super::date_field::DateField;
 use super::layout::form_row;
 use super::theme::Look;
 use super::widgets::{button_row, confirm, dialog, primary_button, switch, text_field};
-use crate::live::{Clerk, Query, Report};
+use crate::live::{Action, Query, Report};
 use crate::records::Id;
 use crate::records::maps::{self, KeptMap};
 use crate::records::people::{self, Person, Role, Sex};
@@ -111,11 +112,17 @@ impl DeletePerson {
     }
 
     /// Once it is closed, says whether the person is being deleted.
-    pub fn show(&mut self, ui: &Ui, look: Look, clerk: &Clerk) -> Option<bool> {
+    pub fn show(&mut self, ui: &Ui, stage: &mut Stage) -> Option<bool> {
+        let (look, clerk, name) = (stage.look, stage.session.clerk(), self.person.name.to_lowercase());
+        let calibrations = stage.session.calibrations().iter().filter(|own| own.speaker.to_lowercase() == name);
+        let calibrations: Vec<String> = calibrations.map(|own| own.id.clone()).collect();
         let maps = self.maps.get(clerk, self.person.id, |records, id| records.read(|db| maps::trained_on(db, id)))?;
         let answer = confirm(ui, look, &format!("Delete {}?", self.person.name), "Delete for good", |ui| {
             ui.label("Their details, recordings and results are removed from this computer. This cannot be undone.");
             ui.label(look.muted("Backups, exports and reports that you saved earlier still hold them."));
+            if !calibrations.is_empty() {
+                ui.label("So is the calibration that was made under this name.");
+            }
             if !maps.is_empty() {
                 let names: Vec<&str> = maps.iter().map(|map| map.name.as_str()).collect();
                 ui.label(format!("These maps were trained on their voice: {}.", names.join("; ")));
@@ -128,6 +135,7 @@ impl DeletePerson {
                 people::delete(records, id, with_maps)?;
                 Ok(Some(Report::success("Deleted", "Their details and recordings are gone from this computer.")))
             });
+            calibrations.into_iter().for_each(|id| stage.act(Action::RemoveCalibration(id)));
         }
         answer
     }

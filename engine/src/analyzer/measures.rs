@@ -6,6 +6,7 @@ use crate::features::{
 };
 use crate::signal::{
     FRAME_S,
+    music::hertz,
     voice_quality::{VoiceQuality, VoiceQualityMeter},
 };
 use crate::simd::{decibels, dot};
@@ -30,7 +31,7 @@ impl VoiceMeasures {
         let f0_hz: Vec<Option<f32>> = frames.iter().map(|frame| frame.pitch.f0_hz).collect();
         let (middle, duration_s) = (median(&mut semitones(frames)), (frames.len() as f64 * FRAME_S) as f32);
         Self {
-            f0_median_hz: middle.map(|semitones| 100.0 * (semitones / 12.0).exp2()),
+            f0_median_hz: middle.map(hertz),
             f0_range_semitones: range_semitones(melody(frames)),
             level_db: Some(decibels(dot(samples, samples) / samples.len() as f32)),
             duration_s,

@@ -2,7 +2,9 @@
 
 use super::coding::{Autocorrelation, autocorrelation};
 use crate::signal::{
+    curves::valleys_before_peaks,
     formants::Formants,
+    music,
     pitch::Pitch,
     spectrum::{MEL_BANDS, ShortSpectrum},
 };
@@ -48,11 +50,7 @@ impl Observation {
 
 /// F0 of the voiced frames, in semitones above 100 Hz.
 pub fn semitones(frames: &[Observation]) -> Vec<f32> {
-    frames
-        .iter()
-        .filter(|frame| frame.speech)
-        .filter_map(|frame| Some(12.0 * (frame.pitch.f0_hz? / 100.0).log2()))
-        .collect()
+    frames.iter().filter(|frame| frame.speech).filter_map(|frame| frame.pitch.f0_hz.map(music::semitones)).collect()
 }
 
 /// The same without creak.
@@ -97,16 +95,6 @@ pub fn syllables(frames: &[Observation]) -> usize {
     const DIP_DB: f32 = 3.0;
     const RANGE_DB: f32 = 22.0;
     let floor_db = loud_level_db(frames) - RANGE_DB;
-    let (mut count, mut rising, mut turn_db) = (0, true, floor_db);
-    for frame in frames {
-        let level_db = if frame.is_voiced() { frame.level_db.max(floor_db) } else { floor_db };
-        let onwards_db = if rising { level_db - turn_db } else { turn_db - level_db };
-        if onwards_db > 0.0 {
-            turn_db = level_db;
-        } else if onwards_db < -DIP_DB {
-            count += usize::from(rising);
-            (rising, turn_db) = (!rising, level_db);
-        }
-    }
-    count + usize::from(rising && turn_db > floor_db + DIP_DB)
+    let level_db = |frame: &Observation| if frame.is_voiced() { frame.level_db.max(floor_db) } else { floor_db };
+    valleys_before_peaks(frames.iter().map(level_db), floor_db, DIP_DB).len()
 }

@@ -1,6 +1,6 @@
 //! Measurements of sound: framing, spectrum, pitch, formants and voice quality. And a synthesizer.
 
-pub(crate) mod curves;
+pub mod curves;
 pub mod formants;
 pub mod framer;
 pub mod music;

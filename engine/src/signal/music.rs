@@ -21,6 +21,15 @@ const INTERVAL_NAMES: [(&str, &str); 13] = [
     ("octave", "an octave"),
 ];
 
+/// Above 100 Hz.
+pub fn semitones(f0_hz: f32) -> f32 {
+    Interval::between(100.0, f0_hz).semitones
+}
+
+pub fn hertz(semitones: f32) -> f32 {
+    100.0 * (semitones / 12.0).exp2()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {
     /// Middle C is 60.

@@ -166,7 +166,7 @@ impl Report<'_> {
     fn about(&self, pages: &mut Pages) {
         let scorer = &self.art.scorer;
         pages.heading("About these figures", 64.0);
-        pages.small(&format!("The map “{}” learnt from {}.", scorer.name, scorer.speakers()));
+        pages.small(&format!("The map {}", scorer.about()));
         pages.small(&format!(
             "A computer measured these vowels, and it can mishear. The figures are no diagnosis, say nothing of how \
              severe any difficulty is, and have not been clinically validated. Every visit here was scored by the same \

@@ -7,7 +7,7 @@ use crate::analyzer::{self, Analyzer, Event, Settings, Utterance};
 use crate::features::{Observation, vowel};
 use crate::formats::audio::Sound;
 use crate::records::scores::VowelMeasures;
-use crate::signal::FRAME_S;
+use crate::signal::{FRAME_S, curves::valleys_before_peaks};
 use crate::statistics::median;
 
 /// A dip in level of this much parts two syllables.
@@ -69,17 +69,7 @@ fn syllables(frames: &[Observation]) -> Vec<Range<usize>> {
     let floor_db = vowels.map(|frame| frame.level_db).fold(f32::MIN, f32::max) - RANGE_DB;
     let level_db =
         |frame: &Observation| if frame.formants.may_be_vowel() { frame.level_db.max(floor_db) } else { floor_db };
-    let (mut cuts, mut falling, mut turn) = (vec![0], false, (0, floor_db));
-    for (index, level_db) in frames.iter().map(level_db).enumerate() {
-        let onwards_db = if falling { turn.1 - level_db } else { level_db - turn.1 };
-        if onwards_db < -DIP_DB {
-            cuts.extend(falling.then_some(turn.0));
-            falling = !falling;
-        }
-        if !(-DIP_DB..=0.0).contains(&onwards_db) {
-            turn = (index, level_db);
-        }
-    }
+    let mut cuts = valleys_before_peaks(frames.iter().map(level_db), floor_db, DIP_DB);
     cuts.push(frames.len());
     let stretches = cuts.windows(2).map(|pair| pair[0]..pair[1]);
     stretches.filter(|stretch| vowel::most_prominent(&frames[stretch.clone()]).is_some()).collect()

@@ -2,7 +2,7 @@
 
 use crate::analyzer::Frame;
 use crate::maps::Map;
-use crate::signal::FRAME_S;
+use crate::signal::{FRAME_S, music::semitones};
 use crate::statistics::median;
 
 const STEP_S: f32 = FRAME_S as f32;
@@ -30,14 +30,6 @@ pub enum Goal {
     Vowels(Vec<usize>),
     Pitch,
     Loudness,
-}
-
-pub fn semitones(f0_hz: f32) -> f32 {
-    12.0 * (f0_hz / 100.0).log2()
-}
-
-pub fn hertz(semitones: f32) -> f32 {
-    100.0 * (semitones / 12.0).exp2()
 }
 
 impl Goal {

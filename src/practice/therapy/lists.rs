@@ -6,6 +6,7 @@ use crate::formats::{self, Cause, prompts};
 use crate::records::prompt_lists::{self, Kind, Prompt, PromptList};
 use crate::records::{Records, Result};
 
+/// The English words end in a voiced sound, as those that its map learnt from do: before any other, a vowel is shorter.
 const SHIPPED: [(&str, &str); 3] = [
     ("English", include_str!("../../../assets/prompts/english.csv")),
     ("Czech", include_str!("../../../assets/prompts/czech.csv")),

@@ -18,6 +18,7 @@ use crate::records::references::{self, Reference};
 use crate::records::scores::{Landing, Score, Verdict};
 use crate::records::{Error, Records, Result};
 use crate::simd::position_of_maximum;
+use crate::statistics::mean;
 
 const REFERENCE: &str = "reference:";
 
@@ -126,9 +127,19 @@ impl Scorer {
         labels.into_iter().cloned().collect()
     }
 
-    /// Who its maps learnt from, in words.
-    pub fn speakers(&self) -> &str {
+    fn speakers(&self) -> &str {
         &self.maps[0].1.card().speakers
+    }
+
+    /// Who it learnt from and what to expect of it, in words.
+    pub fn about(&self) -> String {
+        let usual = mean(self.maps.iter().filter_map(|(_, map)| Some(map.card().score?.mean_recall)));
+        let usual = usual.map_or(String::new(), |percent| format!(" Others like them score about {percent:.0} %."));
+        format!(
+            "“{}” learnt from {}.{usual} A clear speaker of another dialect can score far less.",
+            self.name,
+            self.speakers()
+        )
     }
 
     pub fn has_learnt_from(&self, person: &Person) -> bool {

@@ -196,7 +196,7 @@ impl StudioScreen {
             (Dialog::Plan(form), _) => self.show_plan_form(ui, stage, form),
             (_, None) => true,
             (Dialog::Speaker(form), Some(overview)) => self.show_speaker_form(ui, stage, form, overview),
-            (Dialog::Withdraw(withdrawal), _) => withdrawal.show(ui, look, stage.session.clerk()).is_some(),
+            (Dialog::Withdraw(withdrawal), _) => withdrawal.show(ui, stage).is_some(),
             (Dialog::Takes(takes), Some(overview)) => self.show_takes(ui, stage, takes, overview),
             (Dialog::SoundCheck(check), Some(overview)) => sound_check::show(ui, stage, check, &overview.corpus.plan),
             (Dialog::Listener(name), Some(overview)) => self.show_listener_form(ui, stage, name, overview),

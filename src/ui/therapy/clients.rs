@@ -181,10 +181,10 @@ impl ClientsPage {
         chore
     }
 
-    fn show_dialog(&mut self, ui: &Ui, stage: &Stage, desk: &mut Desk) {
-        let (look, clerk) = (stage.look, stage.session.clerk());
+    fn show_dialog(&mut self, ui: &Ui, stage: &mut Stage, desk: &mut Desk) {
+        let look = stage.look;
         let closed = self.dialog.take_if(|dialog| match dialog {
-            Dialog::Delete(delete) => delete.show(ui, look, clerk).is_some(),
+            Dialog::Delete(delete) => delete.show(ui, stage).is_some(),
             Dialog::Visit(form) => {
                 let closed = form.show(ui, stage, desk);
                 desk.next = closed.flatten().map(|visit| Page::Visit(Box::new(VisitPage::new(visit, false))));
@@ -195,7 +195,7 @@ impl ClientsPage {
                 if let Some(Filled::Saved(client)) = &filled {
                     let client = client.clone();
                     (self.chosen, self.search) = (Some(client.id), String::new());
-                    clerk.change("The client was not saved", move |db| people::save(db, &client));
+                    stage.session.clerk().change("The client was not saved", move |db| people::save(db, &client));
                 }
                 filled.is_some()
             }

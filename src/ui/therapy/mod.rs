@@ -22,7 +22,7 @@ use super::browser::{FilePicker, Files};
 use super::widgets::progress_dialog;
 use crate::formats::photo;
 use crate::live::therapy::{Choices, Job, Output};
-use crate::live::{Query, Session, expanded};
+use crate::live::{Action, Query, Session, expanded};
 use crate::maps::MapKind;
 use crate::practice::therapy::{Scorers, reference::Voices};
 use crate::records::prompt_lists::{self, Medium, Prompt};
@@ -124,6 +124,10 @@ impl TherapyScreen {
             progress_dialog(ui, stage.look, job.title, &job.task);
         }
         if let Some(page) = desk.next.take() {
+            // A message can name a client, and these pages are seen by the next child.
+            if matches!(page, Page::Practice(_) | Page::Visit(_)) {
+                stage.act(Action::DismissReport);
+            }
             self.page = page;
             stage.leave();
             ui.ctx().request_repaint();

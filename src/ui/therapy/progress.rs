@@ -144,14 +144,12 @@ fn explain(ui: &mut Ui, look: Look, file: &ProgressFile, comparison: &Comparison
     for caution in changes.chain(scorer.cautions(&file.client, later.date)) {
         ui.label(look.warning(caution).small());
     }
-    let scored = if file.rescored { "Every visit was scored again from its recordings, by" } else { "Scored by" };
+    let scored = if file.rescored { "Every visit was scored again from its recordings. " } else { "" };
     let left_out = if trend.left_out > 0 {
         format!(", and leave out {} with other prompts", trend.left_out)
     } else {
         String::new()
     };
     let charts = format!("The charts use the {} prompts that the visits share{left_out}.", trend.prompts);
-    ui.label(
-        look.muted(format!("{scored} “{}”, which learnt from {}. {charts}", scorer.name, scorer.speakers())).small(),
-    );
+    ui.label(look.muted(format!("{scored}{charts} The map {}", scorer.about())).small());
 }

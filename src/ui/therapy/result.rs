@@ -38,19 +38,18 @@ impl ResultTab {
             card(ui, look, "empty", area, |ui| invitation(ui, look, "Nothing has been scored yet", words, |_| ()));
             return None;
         }
-        let (top, bottom) = above(area, look, -84.0 * look.scale);
+        let (top, bottom) = above(area, look, -92.0 * look.scale);
         let (left, right) = beside(top, look, top.width() * 0.47);
         let clicked = card(ui, look, "picture", left, |ui| self.picture(ui, look, file));
         card(ui, look, "rates", right, |ui| rates(ui, look, file));
         let (words, buttons) = beside(bottom, look, -220.0 * look.scale);
         card(ui, look, "speakers", words, |ui| {
             scrolling(ui, "speakers", |ui| {
-                let scorer = &file.art.scorer;
                 ui.spacing_mut().item_spacing.y = 2.0;
                 if !file.cautions.is_empty() {
                     ui.label(look.warning(file.cautions.join(" ")).small());
                 }
-                ui.label(look.muted(format!("“{}” learnt from {}.", scorer.name, scorer.speakers())).small());
+                ui.label(look.muted(file.art.scorer.about()).small());
             });
         });
         card(ui, look, "buttons", buttons, |ui| {

@@ -16,6 +16,7 @@ use crate::ui::{Stage, waveform};
 
 /// Under this probability, the therapist is asked to listen.
 const CLOSE_CALL: f32 = 0.6;
+const BRING_BACK: &str = "Bring back the deleted take";
 const NOT_SAVED: &str = "That was not saved";
 
 #[derive(Default)]
@@ -35,6 +36,7 @@ struct Move {
 enum Chore {
     Move,
     Delete,
+    Restore(Id),
     FindVowel,
     Prefer(Id),
 }
@@ -46,6 +48,11 @@ impl TakeCard {
         let Some(attempt) = item.attempts.first() else {
             let words =
                 if item.unable { "Noted as not yet produced." } else { "Press Record, and the take appears here." };
+            if let Some(&take) = item.deleted.first()
+                && ui.button(BRING_BACK).clicked()
+            {
+                stage.act(Action::RestoreTake(take));
+            }
             return waiting(ui, look, words);
         };
         let title = |ui: &mut Ui| {
@@ -86,6 +93,7 @@ impl TakeCard {
             (Chore::Delete, "Delete this take".to_owned()),
         ];
         chores.extend(item.attempts[0].vowel_s.map(|_| (Chore::FindVowel, "Find the vowel automatically".to_owned())));
+        chores.extend(item.deleted.first().map(|&take| (Chore::Restore(take), BRING_BACK.to_owned())));
         for other in &item.attempts[1..] {
             let time =
                 other.take.made_at.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%H:%M:%S").to_string();
@@ -97,6 +105,7 @@ impl TakeCard {
                 self.moving = Some(Move { take, client: file.client.clone(), prompt: item.prompt.clone() })
             }
             Some(Chore::Delete) => stage.act(Action::DeleteTake(take)),
+            Some(Chore::Restore(take)) => stage.act(Action::RestoreTake(take)),
             Some(Chore::FindVowel) => clerk.change(NOT_SAVED, move |db| visits::set_vowel_bounds(db, take, None)),
             Some(Chore::Prefer(other)) => clerk.change(NOT_SAVED, move |db| visits::attach(db, other, item_id)),
             None => {}

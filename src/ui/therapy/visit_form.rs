@@ -65,7 +65,7 @@ impl VisitForm {
             let prompts = self.prompts.clone().unwrap_or_else(|| choices.lists[self.list.unwrap_or(0)].prompts.clone());
             let date = self.date.date().and_then(|date| date.ok_or("Choose the date."));
             if let Some(choice) = choices.scorers.iter().find(|choice| choice.scorer.key == self.visit.scorer) {
-                ui.label(look.muted(format!("The map learnt from {}.", choice.scorer.speakers())));
+                ui.label(look.muted(choice.scorer.about()));
                 let unknown = prompts.iter().filter(|prompt| !choice.scorer.knows(prompt)).count();
                 let unknown =
                     (unknown > 0).then(|| format!("It cannot score {unknown} of the {} prompts.", prompts.len()));

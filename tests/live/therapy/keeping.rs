@@ -45,23 +45,35 @@ fn clinic() -> Window {
 fn an_exported_client_arrives_whole_and_alone_on_another_computer() {
     let (mut here, mut there) = (clinic(), Window::in_therapy());
     let file = here.home.path().join("client.voicemap");
+    here.open_visit(today());
+    here.click("Takes");
+    here.choose_from("This take", "Delete this take");
+    here.click("‹ Clients");
+    here.click("OK");
     here.choose_from("More", "Export to a file…");
     here.give_file(&file, "Save", "Saved ");
     assert!(!holds(&file, "Bystander"));
-    for report in ["Brought in 5 new takes", "Brought in 0 new takes"] {
+    for report in ["Brought in 4 new takes", "Brought in 0 new takes"] {
         there.choose_from("Records", "Import a client…");
         there.give_file(&file, "Open", report);
     }
     assert_eq!(names(&there.stored()), [AWKWARD_NAME]);
+    assert_eq!(audio(&there.stored()).len(), 4, "the deleted take stayed behind");
     assert!(audio(&there.stored()).iter().all(|take| audio(&here.stored()).contains(take)));
     there.open_client(AWKWARD_NAME);
     there.open_visit(today());
-    assert!(there.shows("As intended: 4 of 5"));
+    there.click("Result");
+    assert!(there.shows("As intended: 3 of 4"));
 }
 
 #[test]
 fn nothing_remains_of_a_deleted_client_and_the_maps_trained_on_them_are_named() {
+    let calibration = include_str!("../fixtures/calibration-v1.json").replace("Client 7", AWKWARD_NAME);
     let mut window = clinic();
+    let folder = window.home.path().join("calibrations");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("0123456789abcdef.json"), calibration).unwrap();
+    [false, true].into_iter().for_each(|listening| window.harness.state_mut().session.set_listening(listening));
     let records = window.stored();
     let client = records.read(|db| people::list(db, Role::Client)).unwrap().remove(0);
     let map = voicemap::catalog::map("five-vowels").unwrap();

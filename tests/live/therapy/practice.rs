@@ -1,6 +1,7 @@
 //! The practice game.
 
 use egui_kittest::kittest::Queryable;
+use voicemap::live::Report;
 use voicemap::signal::synthesis::{FIVE_VOWELS, vowel};
 
 use super::add_client;
@@ -48,6 +49,7 @@ fn practising() -> Window {
     add_client(&window.stored(), "A-1");
     add_client(&window.stored(), "B-2");
     window.open_client("A-1");
+    window.harness.state_mut().session.tell(Report::success("Saved", "B-2-report.pdf"));
     window.click("Practice");
     window
 }

@@ -59,6 +59,10 @@ fn a_redo_keeps_the_earlier_take_and_a_deletion_can_be_undone() {
     assert!(window.shows("Heard as o"));
     window.click("Undo");
     assert_eq!(window.tally(), "5 of 5");
+    window.choose_from("This take", "Delete this take");
+    window.click("OK");
+    window.choose_from("This take", "Bring back the deleted take");
+    assert_eq!(window.tally(), "5 of 5");
     window.click("This take");
     window.harness.get_by_label_contains("Use the take of").click();
     window.settle();
