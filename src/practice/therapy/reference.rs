@@ -206,7 +206,7 @@ fn card(speakers: &[Speaker]) -> Card {
 /// Brings a manifest's speakers into the records, each with one visit, today.
 fn import(records: &Records, reference: Id, manifest: &Path) -> Result<Vec<Person>> {
     let scratch = records.scratch()?;
-    let mut speakers: BTreeMap<String, (Person, Vec<(Prompt, Take, PathBuf)>)> = BTreeMap::new();
+    let mut speakers: BTreeMap<String, (Person, Vec<_>)> = BTreeMap::new();
     for (entry, details) in speaker_details::read(manifest)? {
         let problem =
             |problem: &str| formats::Error::new(manifest, Cause::Line { line: entry.line, problem: problem.into() });

@@ -239,7 +239,7 @@ fn written<'a>(vowel: &'a str, vowels: &'a [(String, String)]) -> &'a str {
 
 fn vowel_picker(ui: &mut Ui, look: Look, vowel: &mut String, choices: &Choices) {
     let all: Vec<(String, String)> = choices.scorers.iter().flat_map(|choice| choice.vowels.clone()).collect();
-    picker(ui, "Its vowel", &written(vowel, &all).to_owned(), 200.0 * look.scale, |ui| {
+    picker(ui, "Its vowel", written(&vowel.clone(), &all), 200.0 * look.scale, |ui| {
         let mut offered = Vec::new();
         for choice in &choices.scorers {
             if !offered.contains(&&choice.vowels) {
