@@ -48,3 +48,13 @@ fn rows_on_standard_input_are_answered_as_they_come_and_a_bad_one_stops_nothing(
     );
     assert!(desk.read("now.svg").contains("New state in 1 of 3 rows, most often by flow"));
 }
+
+#[test]
+fn a_wild_cell_is_blamed_alone_though_it_draws_the_row_to_a_unit_that_differs_elsewhere() {
+    let (desk, mut text) = (Desk::new(), "a,b,c\n".to_owned());
+    (0..60).for_each(|row| text += &format!("{0}.{1},{0}.{2},{0}.{3}\n", 10 * (row % 2), row % 7, row % 5, row % 3));
+    desk.write("a.csv", text);
+    desk.run("train table a.csv --out a.vmap").unwrap();
+    desk.write("day.csv", "a,b,c\n0.3,0.2,19.9\n0.3,0.2,900\n");
+    assert_eq!(column(&desk.run("monitor day.csv --map a.vmap").unwrap().out, "blamed"), ["c", "c"]);
+}

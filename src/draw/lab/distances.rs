@@ -4,7 +4,7 @@ use super::{Atlas, short_number, shortened};
 use crate::draw::map::{DISTANCE_RAMP, heart_of_region};
 use crate::draw::{Color, Font, LabelStyle, MapPlace, Pen, Rect};
 
-/// From this spacing on, a unit has room for its count, and from that for its label too.
+/// From this spacing on, a unit has room for its count, and from that for a short label too.
 const ROOM_FOR_COUNT: f32 = 34.0;
 const ROOM_FOR_LABEL: f32 = 46.0;
 /// With more labels than colours, a legend would mislead.
@@ -22,20 +22,21 @@ pub fn draw(pen: &mut Pen, mut area: Rect, atlas: &Atlas) -> MapPlace {
     place.distances(&mut pen.drawing, &atlas.distances.0);
 
     let (spacing, busiest) = (place.spacing, atlas.hits.iter().copied().max().unwrap_or(1) as f32);
+    let radius = (spacing * 0.27).clamp(9.0, 24.0 * pen.scale);
+    let letters = (radius / 2.6) as usize;
+    let names_fit = atlas.styles.iter().all(|style| style.text.chars().count() <= letters);
+    let named = spacing >= ROOM_FOR_LABEL * if names_fit { 1.0 } else { 1.5 };
     let white = Color::hex(0xffffff);
     for (unit, &hits) in atlas.hits.iter().enumerate().filter(|(_, hits)| **hits > 0) {
         let (centre, style) = (place.centre(unit), atlas.unit_label(unit).map(|label| &atlas.styles[label]));
         let (color, count) = (style.map_or(white, |style| style.color), hits.to_string());
-        let radius = if spacing < ROOM_FOR_COUNT {
-            spacing * (0.1 + 0.2 * (hits as f32 / busiest).sqrt())
-        } else {
-            (spacing * 0.27).clamp(9.0, 24.0 * pen.scale)
-        };
+        let radius =
+            if spacing < ROOM_FOR_COUNT { spacing * (0.1 + 0.2 * (hits as f32 / busiest).sqrt()) } else { radius };
         pen.drawing.disc(centre, radius + (radius * 0.12).max(0.6), white);
         pen.drawing.disc(centre, radius, color.towards(white, if spacing < ROOM_FOR_COUNT { 0.0 } else { 0.35 }));
         let size = |share: f32| (radius * share).round().max(8.0);
-        if let Some(style) = style.filter(|_| spacing >= ROOM_FOR_LABEL) {
-            let name = shortened(&style.text, (radius / 2.6) as usize);
+        if let Some(style) = style.filter(|_| named) {
+            let name = shortened(&style.text, letters);
             let font = Font::bold(size(0.68), Color::INK).fitting(&name, 1.8 * radius);
             pen.centre([centre[0], centre[1] - 0.3 * radius], font, name);
             pen.centre(
@@ -47,7 +48,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, atlas: &Atlas) -> MapPlace {
             pen.centre(centre, Font::regular(size(0.95), Color::INK).fitting(&count, 1.8 * radius), count);
         }
     }
-    if spacing < ROOM_FOR_LABEL && (spacing < ROOM_FOR_COUNT || atlas.styles.len() > MOST_IN_LEGEND) {
+    if !named {
         region_names(pen, place, atlas);
     }
     place

@@ -84,6 +84,9 @@ fn result(ui: &mut Ui, look: Look, shown: &Shown) {
             format!("Cross-validated on {} {}. Mean recall {:.1} %.", score.rows, map.items(), score.mean_recall);
         ui.label(look.muted(words).small());
     }
+    if map.card().sound_set.is_some() {
+        map.card().notes.iter().for_each(|note| drop(ui.label(look.muted(note).small())));
+    }
     let quality = map.parts().quality;
     let errors = format!(
         "Quantization error {:.2}, topographic error {:.2}.",

@@ -9,8 +9,6 @@ use crate::simd::position_of_maximum;
 /// A verdict is given when it is more likely right than wrong, with a margin.
 const SURE_PROBABILITY: f32 = 0.6;
 const MOST_BLAMED: usize = 3;
-/// A column is not blamed for less than this share of the error.
-const LEAST_BLAME: f32 = 0.1;
 
 /// What a map makes of one row.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +49,7 @@ impl TableMap {
         let errors = space.errors(&rows, &winners);
         let seen: f32 = self.parts.label_hits.iter().map(|&count| count as f32).sum();
         let read = |(n, (row, point)): (usize, (&[f32], &[f32]))| {
-            let (gaps, (nearest, error)) = (&rows.gaps[n], errors[n]);
+            let (gaps, error) = (&rows.gaps[n], errors[n]);
             if gaps.iter().filter(|gap| !gap.unseen).count() == self.inputs().len() {
                 return None;
             }
@@ -62,7 +60,7 @@ impl TableMap {
             let predicted = (!probabilities.is_empty()).then(|| position_of_maximum(&probabilities));
             let mut blamed: Vec<usize> = gaps.iter().filter(|gap| gap.unseen).map(|gap| gap.input).collect();
             if error > self.parts.error_limit {
-                blamed.extend(self.blame(row, nearest, gaps));
+                blamed.extend(self.blame(row, gaps));
             }
             blamed.truncate(MOST_BLAMED);
             let verdict = predicted.filter(|&label| blamed.is_empty() && probabilities[label] >= SURE_PROBABILITY);
@@ -77,19 +75,29 @@ impl TableMap {
         reading.blamed.iter().map(|&input| self.inputs()[input].name.as_str()).collect()
     }
 
-    /// The inputs in which a row differs most from a unit: at least one.
-    fn blame(&self, row: &[f32], unit: usize, gaps: &[Gap]) -> impl Iterator<Item = usize> {
+    /// The inputs without which a row would be most like some unit, one after another until the rest is a known state.
+    /// The differences from its nearest unit would not do: one wild cell drags that unit away from all the others.
+    fn blame(&self, row: &[f32], gaps: &[Gap]) -> Vec<usize> {
         let (som, spans) = (self.parts.space.scaled(), self.parts.space.encoding().spans());
-        let present = spans.into_iter().enumerate().filter(|(input, _)| gaps.iter().all(|gap| gap.input != *input));
-        let mut parts: Vec<(usize, f32)> = present
-            .map(|(input, span)| (input, som.metric().separation(&row[span.clone()], &som.vector(unit)[span])))
-            .collect();
-        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let least = LEAST_BLAME * parts.iter().map(|(_, part)| part).sum::<f32>();
-        parts
-            .into_iter()
-            .enumerate()
-            .filter(move |(rank, (_, part))| *rank == 0 || *part >= least)
-            .map(|(_, own)| own.0)
+        let mut present: Vec<usize> =
+            (0..spans.len()).filter(|&input| gaps.iter().all(|gap| gap.input != input)).collect();
+        let (mut blamed, mut parts) = (Vec::new(), Vec::new());
+        while blamed.len() < MOST_BLAMED && !present.is_empty() {
+            let mut without = vec![f64::MAX; present.len()];
+            for unit in (0..som.lattice().units()).map(|unit| som.vector(unit)) {
+                let part =
+                    |&input: &usize| som.metric().separation(&row[spans[input].clone()], &unit[spans[input].clone()]);
+                parts.clear();
+                parts.extend(present.iter().map(part).map(f64::from));
+                let total: f64 = parts.iter().sum();
+                without.iter_mut().zip(&parts).for_each(|(least, part)| *least = least.min(total - part));
+            }
+            let worst = (0..present.len()).min_by(|&a, &b| without[a].total_cmp(&without[b])).unwrap_or(0);
+            blamed.push(present.remove(worst));
+            if som.metric().distance(without[worst].max(0.0) as f32) <= self.parts.error_limit {
+                break;
+            }
+        }
+        blamed
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::{Domain, EncodedRows, Encoding};
-use crate::simd::{dot, position_of_maximum};
+use crate::simd::dot;
 use crate::som::Som;
 
 /// Makes the differences that tell labels apart count for more.
@@ -89,22 +89,20 @@ impl Space {
         Emphasis::apply(self.emphasis(), &rows.values)
     }
 
-    /// For each row, the unit that is most like it and its distance from that unit: its quantization error. Only the
+    /// For each row, its distance from the unit that is most like it: its quantization error. Only the
     /// cells that it has count, and without emphasis, so that a fault shows in any column alike.
-    pub fn errors(&self, rows: &EncodedRows, winners: &[usize]) -> Vec<(usize, f32)> {
+    pub fn errors(&self, rows: &EncodedRows, winners: &[usize]) -> Vec<f32> {
         let (som, metric, spans) = (&self.scaled, self.scaled.metric(), self.encoding.spans());
         let nearest: Cow<[usize]> =
             if self.emphasis.is_some() { som.winners(&rows.values).into() } else { winners.into() };
         let error = |(n, row): (usize, &[f32])| {
             if rows.gaps[n].is_empty() {
-                return (nearest[n], som.distance(row, nearest[n]));
+                return som.distance(row, nearest[n]);
             }
             let absent = || rows.gaps[n].iter().flat_map(|gap| spans[gap.input].clone());
             let excused = |unit| absent().map(|d| metric.term(som.vector(unit)[d])).sum::<f32>();
-            let closeness: Vec<f32> =
-                som.separations(row).iter().enumerate().map(|(u, own)| excused(u) - own).collect();
-            let unit = position_of_maximum(&closeness);
-            (unit, metric.distance((-closeness[unit]).max(0.0)))
+            let present = som.separations(row).into_iter().enumerate().map(|(unit, whole)| whole - excused(unit));
+            metric.distance(present.fold(f32::MAX, f32::min).max(0.0))
         };
         rows.values.par_chunks(som.dimensions()).enumerate().map(error).collect()
     }

@@ -15,6 +15,9 @@ const NAMES: [&str; 3] = ["path", "speaker", "label"];
 /// With a voice set, that the analyzer heard no speech is itself a feature.
 const SPEECH_HEARD: &str = "speech_heard";
 
+const NO_SPEAKERS: &str =
+    "No speaker is named, so the score is fair only if the clips from one source stand together in the list.";
+
 pub struct ClipMeter {
     set: SoundSet,
     listener: Option<Listener>,
@@ -86,6 +89,7 @@ impl Clips {
         if inputs.is_empty() {
             return Err(Error::TooFewRows(0));
         }
-        Data { name_column, group_column, ..Data::of_inputs(table, inputs) }.labelled_by(label)
+        let notes = (label.is_some() && group_column.is_none()).then(|| NO_SPEAKERS.into()).into_iter().collect();
+        Data { name_column, group_column, notes, of_clips: true, ..Data::of_inputs(table, inputs) }.labelled_by(label)
     }
 }

@@ -78,6 +78,7 @@ pub struct Data<'a> {
     /// In order. Empty if there are fewer than two.
     pub labels: Vec<String>,
     pub(super) label_of: Vec<Option<usize>>,
+    pub(super) of_clips: bool,
     pub label_column: Option<&'a Column>,
     pub group_column: Option<&'a Column>,
     pub name_column: Option<&'a Column>,
@@ -123,7 +124,18 @@ impl<'a> Data<'a> {
     pub(super) fn of_inputs(table: &'a Table, inputs: Vec<&'a Column>) -> Self {
         let rows = (0..table.rows()).filter(|&row| inputs.iter().any(|column| column.has(row))).collect();
         let (labels, notes, label_of) = (Vec::new(), Vec::new(), vec![None; table.rows()]);
-        Self { table, inputs, rows, labels, label_of, label_column: None, group_column: None, name_column: None, notes }
+        Self {
+            table,
+            inputs,
+            rows,
+            labels,
+            label_of,
+            of_clips: false,
+            label_column: None,
+            group_column: None,
+            name_column: None,
+            notes,
+        }
     }
 
     pub(super) fn labelled_by(mut self, column: Option<&'a Column>) -> Result<Self, Error> {

@@ -185,7 +185,7 @@ pub fn train_on(
         hits[unit] += 1;
         label.iter().for_each(|label| label_hits[unit * classes + label] += 1);
     }
-    let mut errors: Vec<f32> = space.errors(&organised.rows, &winners).into_iter().map(|(_, error)| error).collect();
+    let mut errors = space.errors(&organised.rows, &winners);
     let quality = Quality {
         quantization_error: mean(errors.iter().copied()).unwrap_or(0.0),
         ..som.quality(&sample(&points, som.dimensions(), MOST_QUALITY_ROWS))

@@ -4,6 +4,7 @@ use super::Data;
 
 pub const FOLDS: usize = 5;
 /// Neighbours in a file often share a source, so a label's rows are dealt out in runs of up to this many.
+/// Clips, of which hundreds can be cut from one recording, are dealt in one run to a fold.
 const LONGEST_RUN: usize = 32;
 
 impl Data<'_> {
@@ -25,7 +26,7 @@ impl Data<'_> {
         let mut dealt = vec![0; counts.len()];
         let fold = |&row: &usize| {
             let (count, own): (usize, _) = (counts[label(row)], &mut dealt[label(row)]);
-            let runs = count.div_ceil(LONGEST_RUN).next_multiple_of(folds);
+            let runs = if self.of_clips { folds } else { count.div_ceil(LONGEST_RUN).next_multiple_of(folds) };
             *own += 1;
             let turn = if deal == 0 { (*own - 1) * runs / count } else { *own + (deal - 1) * (*own / folds) };
             (turn + label(row)) % folds
