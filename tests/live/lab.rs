@@ -148,14 +148,16 @@ fn a_dropped_table_is_trained_looked_into_followed_and_saved() {
 }
 
 #[test]
-fn training_can_be_cancelled_and_a_bad_file_is_explained() {
+fn training_is_shown_live_and_can_be_cancelled_and_a_bad_file_is_explained() {
     let mut window = open_lab();
     window.drop_text("bad.csv", "a,a\n1,2\n");
     window.expect("two columns are called \"a\"");
-    window.drop_text("fruit.csv", &fruit(1_500).replace("kind", "label"));
-    window.expect("1500 rows");
+    window.drop_text("fruit.csv", &fruit(60_000));
+    window.expect("60000 rows");
+    window.click("Choose the algorithm");
+    window.click("Online");
     window.harness.get_by_label("Train").click();
-    window.watch_for("Cross-validating");
+    window.watch_for("The map as it is being trained");
     window.harness.get_by_label("Cancel").click();
     window.watch_for("Ready to train");
     assert!(!window.shows("Save as") && !window.shows("No map could be trained"));
@@ -175,6 +177,7 @@ fn a_click_on_a_unit_plays_its_clip() {
     window.train_in_lab();
     window.click_a_unit();
     assert!(window.shows(".wav"));
+    window.screenshot("lab-clips");
     wait_until("a clip has been played", || {
         window.played.lock().unwrap().iter().any(|sound| sound.samples.len() >= 3_000)
     });
@@ -194,6 +197,8 @@ fn the_wine_table_opens_with_its_labels() {
     window.click("Planes");
     assert!(window.shows("alcohol"));
     window.screenshot("lab-unit");
+    window.click("Surfaces");
+    window.screenshot("lab-surfaces");
     window.harness.get_by_label("Training").click();
     window.watch_for("Training: ");
     window.watch_for("Play");

@@ -62,6 +62,9 @@ pub fn region_names(pen: &mut Pen, place: MapPlace, atlas: &Atlas) {
     let (font, mut plates) = (pen.strong(13.0), Vec::<Rect>::new());
     for label in labels {
         let Some(heart) = heart_of_region(atlas.lattice, |unit| units[unit] == Some(label)) else { continue };
+        // Between two rows, where it covers no unit's count.
+        let row = atlas.lattice.position(atlas.lattice.grid.columns)[1];
+        let heart = [heart[0], ((heart[1] / row).floor() + 0.5) * row];
         let name = shortened(&atlas.styles[label].text, 16);
         let size = [font.width_of(&name) + font.size, 1.5 * font.size];
         let ([x, y], inside) = (place.point(heart), place.bounds.shrink(size[0] / 2.0, size[1] / 2.0));
