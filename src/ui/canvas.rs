@@ -38,6 +38,19 @@ fn hexagons(run: &[Shape], origin: Pos2, pixels_per_point: f32) -> egui::Shape {
     mesh.into()
 }
 
+/// egui smooths an outline by offsetting its corners, which shoots a spike out of a very sharp one. A sliver is
+/// therefore drawn with hard edges.
+fn polygon(corners: Vec<Pos2>, fill: Color32) -> egui::Shape {
+    let side = |n: usize| (corners[(n + 1) % corners.len()] - corners[n % corners.len()]).normalized();
+    if (0..corners.len()).all(|n| side(n).dot(side(n + 1)) > -0.9) {
+        return egui::Shape::convex_polygon(corners, fill, Stroke::NONE);
+    }
+    let mut mesh = egui::Mesh::default();
+    corners.iter().for_each(|&corner| mesh.colored_vertex(corner, fill));
+    (2..corners.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
+    mesh.into()
+}
+
 /// Paints a drawing with its corner at `origin`. `name` tells its textures from those of other drawings on screen.
 pub fn paint(ui: &Ui, name: &str, origin: Pos2, drawing: &Drawing) {
     let painter = ui.painter();
@@ -50,11 +63,7 @@ pub fn paint(ui: &Ui, name: &str, origin: Pos2, drawing: &Drawing) {
                 egui::Shape::rect_filled(on_screen(*rect, origin), *corner_radius, color32(*fill))
             }
             Shape::Hexagon { .. } => hexagons(run, origin, painter.pixels_per_point()),
-            Shape::Polygon { corners, fill } => {
-                let corners = corners.iter().copied().map(place).collect();
-                egui::Shape::convex_polygon(corners, color32(*fill), Stroke::NONE)
-            }
-            // egui's ellipses show their corners when they are large.
+            Shape::Polygon { corners, fill } => polygon(corners.iter().copied().map(place).collect(), color32(*fill)),
             Shape::Ellipse { centre, radii: [across, down], fill } if across == down => {
                 egui::Shape::circle_filled(place(*centre), *across, color32(*fill))
             }

@@ -88,7 +88,7 @@ impl Atlas {
             Figure::Trajectory => vec![trajectory::draw(pen, area, self, sight.path)],
         };
         for (place, unit) in places.iter().filter_map(|place| Some((place, sight.chosen?))) {
-            let (centre, radius) = (place.centre(unit), (0.52 * place.spacing).max(4.0));
+            let (centre, radius) = (place.centre(unit), (0.52 * place.spacing).clamp(4.0, 32.0 * pen.scale));
             let ring: Vec<_> = (0..=24).map(|n| (n as f32 * std::f32::consts::TAU / 24.0).sin_cos()).collect();
             let ring: Vec<_> = ring.iter().map(|(y, x)| [centre[0] + radius * x, centre[1] + radius * y]).collect();
             pen.drawing.line(ring.clone(), (radius * 0.3).min(5.0) + 2.0, Color::INK);
