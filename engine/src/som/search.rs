@@ -309,7 +309,7 @@ mod tests {
     use crate::som::Grid;
 
     #[test]
-    fn screened_winners_are_those_of_the_exhaustive_search_on_every_instruction_set() {
+    fn screened_winners_are_those_of_the_exhaustive_search_with_and_without_vectors() {
         let (grid, mut random) = (Grid { columns: 25, rows: 23 }, fastrand::Rng::with_seed(3));
         for (dimensions, offset) in [(29, 0.0), (70, 40.0)] {
             // A bent sheet with a little noise, and some units twice over, so that there are ties.
