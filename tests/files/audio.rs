@@ -209,3 +209,19 @@ fn other_programs_files_have_the_rate_and_length_that_libsndfile_finds() {
         }
     }
 }
+
+/// The file has a hole in place of its samples, which takes no room.
+#[cfg(unix)]
+#[test]
+fn a_recording_past_four_gibibytes_is_closed_as_rf64() {
+    let format = audio::WavFormat::float(96_000, 2);
+    let (_folder, path) = saved("long.wav", format.header());
+    let mut file = std::fs::File::options().read(true).write(true).open(&path).unwrap();
+    file.set_len(format.header().len() as u64 + 7_200 * 96_000 * 8).unwrap();
+    audio::close_wav(&mut file).unwrap();
+    let mut start = [0; 36];
+    std::os::unix::fs::FileExt::read_exact_at(&file, &mut start, 0).unwrap();
+    assert_eq!((&start[..4], &start[12..16]), (&b"RF64"[..], &b"ds64"[..]));
+    assert_eq!(start[28..], (7_200 * 96_000 * 8_u64).to_le_bytes());
+    assert_eq!(AudioFile::open(&path).unwrap().duration_s(), Some(7_200.0));
+}

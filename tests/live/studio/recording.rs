@@ -1,7 +1,7 @@
 //! Corpora, speakers, the prompter and the sound check, with a synthesized voice.
 
 use egui_kittest::kittest::{NodeT, Queryable};
-use voicemap::live::Recording;
+use voicemap::live::{Recording, Storage};
 use voicemap::records::corpora::takes::Slot;
 
 use super::Studio;
@@ -171,4 +171,40 @@ fn the_sound_check_judges_the_headroom_and_the_room_and_stores_nothing() {
     }
     studio.screenshot("studio-sound-check");
     assert_eq!(audio_files(&studio), 0);
+}
+
+#[test]
+fn training_can_be_cancelled_and_a_deleted_corpus_leaves_no_audio_and_no_map() {
+    let endless_download = |progress: &mut dyn FnMut(u64, u64) -> std::ops::ControlFlow<()>| {
+        wait_until("it is cancelled", || progress(0, 1).is_break());
+        Err("it was cancelled".to_owned())
+    };
+    let storage = Storage { download_encoder: endless_download, ..Setting::default().storage };
+    let mut studio = Studio::of(Setting { storage, home: small_corpus().home.clone(), ..Setting::default() }.open());
+    studio.press("Record");
+    studio.press("Start");
+    for (letter, gain) in [("a", 0.3), ("o", 0.4), ("e", 1.0), ("i", 1.2)] {
+        studio.say_take(&spoken(letter).iter().map(|sample| gain * sample).collect::<Vec<_>>());
+    }
+    studio.press("Done");
+    studio.press("3  Map");
+    studio.click("Neural");
+    studio.click("Train a map on this corpus");
+    studio.click("Cancel");
+    wait_until("the training has ended", || {
+        studio.harness.run();
+        !studio.shows("Training a map")
+    });
+    assert!(studio.shows("No map yet") && studio.session().report().is_none());
+
+    studio.click("Standard");
+    studio.click("Train a map on this corpus");
+    studio.expect("A score takes two named speakers");
+    let maps = |studio: &Studio| std::fs::read_dir(studio.records().folder().join("maps")).unwrap().count();
+    assert_eq!((audio_files(&studio), maps(&studio)), (4, 1));
+    studio.click("More…");
+    studio.click("Delete this corpus…");
+    studio.press("Delete for good");
+    studio.expect("Record emotional speech");
+    assert_eq!((audio_files(&studio), maps(&studio)), (0, 0));
 }
