@@ -33,7 +33,10 @@ impl Microphone {
     }
 
     fn sample(&self, at: usize) -> f32 {
-        (self.0[at % self.0.len()] + f32::from(fastrand::Rng::with_seed(at as u64).i16(-4_000..4_000))) / 8_388_608.0
+        // Neighbouring seeds would give a buzz, so they are spread out.
+        (self.0[at % self.0.len()]
+            + f32::from(fastrand::Rng::with_seed((at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)).i16(-4_000..4_000)))
+            / 8_388_608.0
     }
 }
 
