@@ -80,13 +80,13 @@ fn check_on_ravdess(name: &str, limits: [[f32; 3]; 2]) {
 #[test]
 #[ignore = "needs VOICEMAP_DATA"]
 fn the_embedded_map_holds_for_strangers() {
-    check_on_ravdess("emotion", [[53.0, 25.0, 70.0], [55.0, 24.0, 70.0]]);
+    check_on_ravdess("emotion", [[54.0, 21.0, 74.0], [55.0, 25.0, 70.0]]);
 }
 
 #[test]
 #[ignore = "needs VOICEMAP_DATA"]
 fn the_neural_map_holds_for_strangers() {
-    check_on_ravdess("emotion-neural", [[60.0, 25.0, 70.0], [66.0, 30.0, 80.0]]);
+    check_on_ravdess("emotion-neural", [[60.0, 25.0, 70.0], [69.0, 35.0, 80.0]]);
 }
 
 #[test]

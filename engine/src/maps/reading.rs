@@ -47,6 +47,13 @@ pub(super) fn normalise(values: &mut [f32]) {
     values.iter_mut().for_each(|value| *value /= total);
 }
 
+impl Features {
+    /// Between a word's and a sentence's, by how much speech there is.
+    pub(crate) fn sharpness(&self, [for_word, for_sentence]: [f32; 2]) -> f32 {
+        for_word + ((self.speech_s - WORD_S) / (SENTENCE_S - WORD_S)).clamp(0.0, 1.0) * (for_sentence - for_word)
+    }
+}
+
 /// Speech's place among the units, before it is read.
 pub struct Located<'a> {
     map: &'a Map,
@@ -59,9 +66,8 @@ pub struct Located<'a> {
 impl Map {
     /// The features must be of the map's set. A baseline is used if it is of that set too, and the map can use one.
     pub fn read(&self, features: &Features, baseline: Option<&Baseline>) -> Reading {
-        let (located, [for_word, for_sentence]) = self.locate(features, baseline);
-        let towards_sentence = ((features.speech_s - WORD_S) / (SENTENCE_S - WORD_S)).clamp(0.0, 1.0);
-        located.read(for_word + towards_sentence * (for_sentence - for_word))
+        let (located, sharpness) = self.locate(features, baseline);
+        located.read(features.sharpness(sharpness))
     }
 
     /// Also gives the sharpness to read it with.

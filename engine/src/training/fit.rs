@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Error, Examples, Recipe, examples::Example, rows::Rows};
 use crate::features::{FeatureSet, vowel};
-use crate::maps::{Card, Map, MapKind, Parts, Projection, VowelTarget, affect};
+use crate::maps::{Card, Map, MapKind, Parts, VowelTarget, affect};
 use crate::signal::synthesis::normal;
 use crate::som::{Som, Start, Training};
 use crate::statistics::{mean, quantile, standard_deviation};
@@ -15,7 +15,6 @@ const ROWS_PER_UNIT: usize = 8;
 const LABEL_RADIUS: f32 = 0.6;
 /// The F0 range leaves out this share of the training rows at either end, and is then widened by this ratio.
 const F0_RANGE: (f32, f32) = (0.005, 1.05);
-const PLAIN_SHARE: f32 = 1.0 / 3.0;
 
 /// Fits a map to the rows that `keep` accepts. Its card is blank but for its errors, and its sharpness is 1.
 pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Recipe) -> Result<Parts, Error> {
@@ -31,7 +30,7 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
         calibrated = Rows::new(all, compared).ok().filter(|own| own.names == rows.names).and_then(|rows| {
             let scaling = rows.scaling(true);
             let own = rows.discriminant(&scaling, shrinkage(all, &rows, set)).ok()?;
-            Some((blended(own.into_space_of(&plain).ok()?.after(scaling), &projection), rows))
+            Some((own.into_space_of(&plain).ok()?.after(scaling), rows))
         });
     }
 
@@ -67,25 +66,13 @@ pub(super) fn fit(all: &Examples, keep: impl Fn(&Example) -> bool, recipe: &Reci
     })
 }
 
-/// Gives the plain projection a part in the calibrated one, whose last inputs are the plain features. They err on
-/// different speech, and together do better on speakers and corpora that are left out.
-fn blended(mut calibrated: Projection, plain: &Projection) -> Projection {
-    let blend = |own: &mut [f32], other: &[f32]| {
-        own.iter_mut().for_each(|value| *value *= 1.0 - PLAIN_SHARE);
-        own.iter_mut().rev().zip(other.iter().rev()).for_each(|(value, other)| *value += PLAIN_SHARE * other);
-    };
-    blend(&mut calibrated.weights, &plain.weights);
-    blend(&mut calibrated.offset, &plain.offset);
-    calibrated
-}
-
 /// More features and fewer recordings call for more caution, and so does a map meant to serve many corpora.
 fn shrinkage(all: &Examples, rows: &Rows, set: FeatureSet) -> Vec<f64> {
     let plain = rows.examples.iter().filter(|row| !row.altered);
     let recordings = plain.map(|row| row.recording).collect::<HashSet<_>>().len().max(1);
     let (floor, caution) = match MapKind::of(set) {
         MapKind::Vowel => (0.001, 0.3),
-        MapKind::Emotion if all.corpora > 1 => (0.5, 0.05),
+        MapKind::Emotion if all.corpora > 1 => (0.25, 0.05),
         MapKind::Emotion => (0.02, 0.05),
     };
     let size = rows.values[0].len();

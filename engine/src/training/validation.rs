@@ -50,21 +50,24 @@ fn by_speaker(all: &Examples, recipe: &Recipe, most: usize) -> Vec<Fold> {
 /// The sharpness, for words and for sentences, that makes the left-out labels likeliest.
 fn fitted_sharpness(all: &Examples, folds: &[Fold], calibrated: bool) -> Option<[f32; 2]> {
     let sharpness = |step: f32| (step / 2.0 - 6.0).exp2();
-    let best = |opening: bool| {
+    let best = |opening: bool, for_word: Option<f32>| {
         let mut losses = [0.0f32; SHARPNESS_STEPS];
         for fold in folds.iter().filter(|fold| !calibrated || fold.map.can_be_calibrated()) {
             let rows = fold.rows(all).filter(|row| row.opening == opening && (!calibrated || row.baseline.is_some()));
-            let rows: Vec<(Located, usize, f32)> = rows
+            let rows: Vec<(Located, usize, &Example)> = rows
                 .filter_map(|row| {
                     let baseline = row.baseline.as_deref().filter(|_| calibrated);
-                    Some((fold.map.locate(&row.features, baseline).0, fold.label(all, row)?, row.weight))
+                    Some((fold.map.locate(&row.features, baseline).0, fold.label(all, row)?, row))
                 })
                 .collect();
             let mut totals = vec![1e-30; all.labels.len()];
-            rows.iter().for_each(|(_, label, weight)| totals[*label] += weight);
+            rows.iter().for_each(|(_, label, row)| totals[*label] += row.weight);
             for (step, loss) in losses.iter_mut().enumerate() {
-                let surprises = rows.iter().map(|(located, label, weight)| {
-                    -(located.probabilities(sharpness(step as f32))[*label] + 1e-3).ln() * weight / totals[*label]
+                let surprises = rows.iter().map(|(located, label, row)| {
+                    // As it will be read: a short sentence is partly a word.
+                    let tried = sharpness(step as f32);
+                    let own = row.features.sharpness([for_word.unwrap_or(tried), tried]);
+                    -(located.probabilities(own)[*label] + 1e-3).ln() * row.weight / totals[*label]
                 });
                 *loss += surprises.sum::<f32>();
             }
@@ -73,8 +76,11 @@ fn fitted_sharpness(all: &Examples, folds: &[Fold], calibrated: bool) -> Option<
         let (offset, _) = parabola_top(-losses[step - 1], -losses[step], -losses[step + 1]);
         (losses != [0.0; SHARPNESS_STEPS]).then(|| sharpness(step as f32 + offset))
     };
-    let for_sentence = best(false)?;
-    Some([best(true).unwrap_or(for_sentence), for_sentence])
+    // Recordings that are all single words say nothing of sentences.
+    let has_sentences = all.rows.iter().any(|row| row.features.sharpness([0.0, 1.0]) > 0.5);
+    let for_word = best(true, None);
+    let for_sentence = best(false, for_word.filter(|_| has_sentences))?;
+    Some([for_word.unwrap_or(for_sentence), for_sentence])
 }
 
 /// Sets the sharpness. Another corpus is a harder and truer test than other speakers of the same one.
@@ -90,7 +96,7 @@ fn sharpen(parts: &mut Parts, all: &Examples, recipe: &Recipe, speaker_folds: &[
     }
 }
 
-fn evaluation(all: &Examples, folds: &[Fold], words: bool, sharpness: f32) -> Evaluation {
+fn evaluation(all: &Examples, folds: &[Fold], words: bool, sharpness: [f32; 2]) -> Evaluation {
     let mut answers: Vec<Answer> = all
         .recordings
         .iter()
@@ -102,7 +108,8 @@ fn evaluation(all: &Examples, folds: &[Fold], words: bool, sharpness: f32) -> Ev
         .collect();
     for fold in folds {
         for row in fold.rows(all).filter(|row| !row.altered && row.opening == words) {
-            answers[row.recording].read(&fold.map, &fold.map.locate(&row.features, None).0.read(sharpness));
+            answers[row.recording]
+                .read(&fold.map, &fold.map.locate(&row.features, None).0.read(row.features.sharpness(sharpness)));
         }
     }
     Evaluation::new(&answers)
@@ -116,7 +123,7 @@ pub fn cross_validate(all: &Examples, recipe: &Recipe, folds: usize, words: bool
     }
     let whole = fit(all, |example| example.opening == words, recipe)?;
     let folds = by_speaker(all, recipe, folds);
-    let sharpness = fitted_sharpness(all, &folds, false).unwrap_or([1.0; 2])[usize::from(!words)];
+    let sharpness = fitted_sharpness(all, &folds, false).unwrap_or([1.0; 2]);
     Ok(Evaluation { quality: whole.card.quality, ..evaluation(all, &folds, words, sharpness) })
 }
 
@@ -133,7 +140,7 @@ pub fn train(all: &Examples, recipe: &Recipe, card: Card) -> Result<Map, Error> 
     if !all.labels.is_empty() {
         let folds = by_speaker(all, recipe, FOLDS);
         sharpen(&mut parts, all, recipe, &folds);
-        score = (all.speakers.len() > 1).then(|| evaluation(all, &folds, false, parts.projection.sharpness[1]).score);
+        score = (all.speakers.len() > 1).then(|| evaluation(all, &folds, false, parts.projection.sharpness).score);
     }
     let counted = match all.speakers.len() {
         0 => "speakers not named".into(),
