@@ -79,6 +79,12 @@ pub fn of_person(db: &Connection, person: Id) -> Result<Vec<(Visit, [u32; 2])>> 
     all(db, sql, [person], |row| Ok((Visit::from_row(row)?, [row.get("items")?, row.get::<_, f64>("done")? as u32])))
 }
 
+/// Whether any of the person's visits has a take.
+pub fn has_takes(db: &Connection, person: Id) -> Result<bool> {
+    let sql = "SELECT 1 FROM takes JOIN attempts ON take = id WHERE person = ? AND state = 'kept' LIMIT 1";
+    Ok(db.prepare_cached(sql)?.exists([person])?)
+}
+
 pub fn get(db: &Connection, id: Id) -> Result<Visit> {
     Ok(db.query_row("SELECT * FROM visits WHERE id = ?", [id], Visit::from_row)?)
 }

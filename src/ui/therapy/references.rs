@@ -33,7 +33,7 @@ fn take_stock(records: &Records, (): ()) -> Result<(Vec<Reference>, BTreeMap<Str
     records.read(|db| {
         let mut languages = BTreeMap::new();
         for client in people::list(db, Role::Client)?.into_iter().filter(|client| client.typical) {
-            if visits::of_person(db, client.id)?.iter().any(|(_, [_, done])| *done > 0) {
+            if visits::has_takes(db, client.id)? {
                 *languages.entry(client.language).or_insert(0) += 1;
             }
         }

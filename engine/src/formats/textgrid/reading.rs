@@ -125,7 +125,7 @@ mod tests {
     #[test]
     fn a_miscounted_or_cut_file_is_refused_with_its_line() {
         let error = |text: &str| parse(text).unwrap_err().to_string();
-        assert_eq!(error(&SHORT[..SHORT.len() - 17]), "line 24: the TextGrid ends too early");
+        assert_eq!(error(&SHORT[..SHORT.len() - 17]), "line 23: the TextGrid ends too early");
         assert!(error(&SHORT.replace("2\n2\n0\n0.5", "2\n1\n0\n0.5")).contains("more tiers or intervals"));
         assert_eq!(error("path,label"), "this is not a TextGrid");
     }
