@@ -175,24 +175,33 @@ fn adapting_helps_on_an_unseen_speakers_other_sentence() {
     }
 }
 
-/// There are no children's emotions to test on, so a seven-year-old's sentences are resynthesized in two manners.
+/// There are no children's emotions to test on, so a seven-year-old's sentences are resynthesized in four manners:
+/// the fewest that the view lets a map of five emotions be adapted from.
 #[test]
 #[ignore = "needs VOICEMAP_DATA"]
 fn adapting_lets_a_map_of_adults_judge_a_child() {
     let (map, listener) = map_and_listener("emotion");
     let low_and_slow = Change { shift_semitones: -1.0, range_ratio: 0.4, length_ratio: 1.2, ..Change::default() };
     let high_and_lively = Change { shift_semitones: 9.0, range_ratio: 1.5, ..Change::default() };
+    let sharp_and_quick = Change { shift_semitones: 3.0, length_ratio: 0.8, brightness_db: 8.0, ..Change::default() };
+    let manners = [
+        ("sadness", low_and_slow),
+        ("pleasure", high_and_lively),
+        ("anger", sharp_and_quick),
+        ("neutral", Change::default()),
+    ];
     let mut takes = Vec::new();
-    for (_, sound) in recordings("children.csv", |row| row["speaker"] == "c0049").into_iter().take(10) {
+    for (_, sound) in recordings("children.csv", |row| row["speaker"] == "c0049") {
         let said = Said::new(sound).unwrap();
-        for (emotion, change) in [("sadness", low_and_slow), ("pleasure", high_and_lively)] {
+        for (emotion, change) in manners {
             let features = listener.hear(&said.changed(&change).samples, RATE_HZ).unwrap().whole.unwrap();
             takes.push((features, map.labels().iter().position(|own| own == emotion).unwrap()));
         }
     }
-    let (given, others) = takes.split_at(6);
+    let (given, others) = takes.split_at(3 * manners.len());
     let right = |map: &Map| share(others.iter().map(|(own, label)| map.read(own, None).predicted == Some(*label)));
     let adapted = adapt(&map, given, None).unwrap();
+    println!("right: {:.2}, and adapted {:.2}", right(&map), right(&adapted));
     assert!(right(&adapted) > right(&map) + 0.25, "{} and {}", right(&map), right(&adapted));
     assert!(map.card().adults_only && !adapted.card().adults_only);
 }
