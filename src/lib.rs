@@ -18,6 +18,7 @@ pub mod records;
 #[cfg(feature = "ui")]
 pub mod ui;
 
+#[cfg(any(feature = "draw", feature = "records"))]
 use voicemap_engine::simd;
 #[doc(inline)]
 pub use voicemap_engine::{analyzer, catalog, features, formats, maps, signal, som, statistics, training};

@@ -175,6 +175,14 @@ fn audio_comes_back_bit_for_bit_at_every_block_size_and_rate() {
 }
 
 #[test]
+fn host_threads_can_end_while_others_unload_the_plugin() {
+    let round = || assert_eq!(Plugin::load().saved_preferences()["vowel_map"], "five-vowels");
+    for _ in 0..500 {
+        [(); 2].map(|()| std::thread::spawn(round)).into_iter().for_each(|thread| thread.join().unwrap());
+    }
+}
+
+#[test]
 fn a_version_1_project_brings_back_its_settings_and_window_size() {
     let mut plugin = Plugin::load();
     assert_eq!(plugin.saved_preferences()["vowel_map"], "five-vowels");
