@@ -149,6 +149,11 @@ pub fn confirm(ui: &Ui, look: Look, title: &str, verb: &str, content: impl FnOnc
     answer.or(dismissed.then_some(false))
 }
 
+/// The same before a deletion, with `words` on what goes.
+pub fn confirm_deletion(ui: &Ui, look: Look, title: &str, words: &str) -> Option<bool> {
+    confirm(ui, look, title, "Delete for good", |ui| drop(ui.label(words)))
+}
+
 /// A dialog for a task that is under way, with its progress and a way to cancel it.
 pub fn progress_dialog<T>(ui: &Ui, look: Look, title: &str, task: &Task<T>) {
     dialog(ui, look, title, 400.0, |ui| {

@@ -19,7 +19,7 @@ use super::Stage;
 use super::browser::{FilePicker, Files};
 use super::layout::heading;
 use super::people::DeletePerson;
-use super::widgets::{confirm, menu, progress_dialog, switch};
+use super::widgets::{confirm_deletion, menu, progress_dialog, switch};
 use crate::live::studio::{Job, ListeningTest, Overview, SoundCheck};
 use crate::live::{Query, Session, counted};
 use crate::records::corpora::{self as stored, Plan};
@@ -191,7 +191,7 @@ impl StudioScreen {
     fn show_dialog(&mut self, ui: &Ui, stage: &mut Stage, overview: Option<&Overview>) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let look = stage.look;
-        let ask = |title: &str, words: &str| confirm(ui, look, title, "Delete for good", |ui| drop(ui.label(words)));
+        let ask = |title: &str, words: &str| confirm_deletion(ui, look, title, words);
         let closed = match (&mut dialog, overview) {
             (Dialog::Plan(form), _) => self.show_plan_form(ui, stage, form),
             (_, None) => true,

@@ -14,7 +14,7 @@ use crate::ui::Stage;
 use crate::ui::browser::{FilePicker, Files};
 use crate::ui::layout::{LIST_ITEM_HEIGHT, above, beside, card, form_row, heading, list_item, rows};
 use crate::ui::theme::Look;
-use crate::ui::widgets::{confirm, menu, picker, primary_button, switch, text_field};
+use crate::ui::widgets::{confirm_deletion, menu, picker, primary_button, switch, text_field};
 
 const KINDS: [(Kind, &str, &str); 3] =
     [(Kind::Vowel, "Vowel", "On its own, and held"), (Kind::Syllable, "Syllable", ""), (Kind::Word, "Word", "")];
@@ -217,7 +217,7 @@ impl ListsPage {
     fn confirm_deletion(&mut self, ui: &Ui, stage: &Stage) {
         let Some(id) = self.list.as_ref().and_then(|list| list.id).filter(|_| self.deleting) else { return };
         let words = "Its pictures and recorded models go too. Assessments that used it keep their prompts and takes.";
-        let answer = confirm(ui, stage.look, "Delete this list?", "Delete for good", |ui| drop(ui.label(words)));
+        let answer = confirm_deletion(ui, stage.look, "Delete this list?", words);
         self.deleting = answer.is_none();
         if answer == Some(true) {
             stage.session.clerk().change("The list was not deleted", move |db| prompt_lists::delete(db, id));

@@ -14,7 +14,7 @@ use crate::records::{Records, Result, today, visits};
 use crate::ui::Stage;
 use crate::ui::browser::Files;
 use crate::ui::layout::{beside, caption, card, heading, invitation, scrolling, split_row};
-use crate::ui::widgets::{confirm, primary_button, text_field};
+use crate::ui::widgets::{confirm_deletion, primary_button, text_field};
 
 pub(super) struct ReferencesPage {
     /// With how many typically developing clients of each language have been assessed.
@@ -112,8 +112,7 @@ impl ReferencesPage {
     fn confirm_deletion(&mut self, ui: &Ui, stage: &Stage) {
         let Some(Reference { id, name, .. }) = self.deleting.clone() else { return };
         let words = "Visits that it scored fall back to a built-in map. Your clients and their recordings stay.";
-        let answer =
-            confirm(ui, stage.look, &format!("Delete “{name}”?"), "Delete for good", |ui| drop(ui.label(words)));
+        let answer = confirm_deletion(ui, stage.look, &format!("Delete “{name}”?"), words);
         self.deleting.take_if(|_| answer.is_some());
         if answer == Some(true) {
             stage.session.clerk().change("The reference was not deleted", move |db| references::delete(db, id));

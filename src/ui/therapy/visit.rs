@@ -14,7 +14,7 @@ use crate::ui::Stage;
 use crate::ui::browser::Files;
 use crate::ui::date_field::short_date;
 use crate::ui::layout::{card, heading, waiting};
-use crate::ui::widgets::{confirm, menu, primary_button, switch};
+use crate::ui::widgets::{confirm_deletion, menu, primary_button, switch};
 
 pub(super) struct VisitPage {
     id: Id,
@@ -104,7 +104,7 @@ impl VisitPage {
 
     fn confirm_deletion(&mut self, ui: &Ui, stage: &Stage, desk: &mut Desk) {
         let words = "Its recordings and its notes are removed. This cannot be undone.";
-        let answer = confirm(ui, stage.look, "Delete this visit?", "Delete for good", |ui| drop(ui.label(words)));
+        let answer = confirm_deletion(ui, stage.look, "Delete this visit?", words);
         self.deleting = answer.is_none();
         if answer == Some(true) {
             let id = self.id;
