@@ -11,12 +11,16 @@ pub mod cli;
 pub mod draw;
 #[cfg(feature = "ui")]
 pub mod live;
+#[cfg(feature = "ui")]
+mod plugins;
 #[cfg(feature = "records")]
 pub mod practice;
 #[cfg(feature = "records")]
 pub mod records;
 #[cfg(feature = "ui")]
 pub mod ui;
+#[cfg(feature = "records")]
+mod words;
 
 #[cfg(any(feature = "draw", feature = "records"))]
 use voicemap_engine::simd;

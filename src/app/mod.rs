@@ -26,6 +26,7 @@ pub fn run(first: Option<SourceRequest>) -> Result<(), eframe::Error> {
     let (settings, report) = AppSettings::load(&storage.home);
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("voicemap")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
         .with_inner_size(settings.preferences.opening_size())
         .with_min_inner_size(SMALLEST_WINDOW.map(|points| points as f32));
     let options = eframe::NativeOptions { viewport, ..Default::default() };

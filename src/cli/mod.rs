@@ -7,6 +7,8 @@ mod corpus;
 #[cfg(feature = "app")]
 mod devices;
 mod evaluate;
+#[cfg(feature = "app")]
+mod install_plugins;
 mod lab;
 #[cfg(feature = "app")]
 mod listen;
@@ -48,6 +50,8 @@ enum Command {
     Plot(lab::plot::Arguments),
     Inspect(lab::inspect::Arguments),
     Monitor(lab::monitor::Arguments),
+    #[cfg(feature = "app")]
+    InstallPlugins(install_plugins::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -70,6 +74,8 @@ pub fn main() -> ExitCode {
         Some(Command::Plot(arguments)) => lab::plot::run(&arguments),
         Some(Command::Inspect(arguments)) => lab::inspect::run(&arguments),
         Some(Command::Monitor(arguments)) => lab::monitor::run(&arguments),
+        #[cfg(feature = "app")]
+        Some(Command::InstallPlugins(arguments)) => install_plugins::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,12 +1,11 @@
 //! The emotion card: the map with its trail, the verdict, each emotion's probability, and arousal.
 
-use super::board::Pen;
 use super::trail::{TrailPoint, dot, trail};
-use super::{Color, EmotionStep, Font, MapPlace, MapView, Rect, Scene, TRAIL_S, between};
+use super::{
+    Color, EmotionStep, Font, GLIDE_S, MapPlace, MapView, Pen, Rect, Scene, TRAIL_S, between, capitalised, percent,
+};
 use crate::maps::{Reading, affect};
 
-/// Readings come a few times a second, and the dot glides from one to the next in this time.
-const GLIDE_S: f32 = 0.18;
 const MOST_BARS: usize = 5;
 
 /// What the emotion card says: a word, and a line under it.
@@ -30,7 +29,7 @@ pub fn child_on_adult_map(scene: &Scene) -> bool {
     scene.emotions.map.card().adults_only && last_speech.is_some_and(|utterance| utterance.sounds_like_child)
 }
 
-pub(super) fn draw(pen: &mut Pen, body: Rect, scene: &Scene) {
+pub fn emotion_card(pen: &mut Pen, body: Rect, scene: &Scene) {
     let mut parts = pen.map_parts(body);
     let child = child_on_adult_map(scene);
     if child {
@@ -135,13 +134,4 @@ fn child_note(pen: &mut Pen, area: Rect) {
 
 pub fn arousal_level(arousal: f32) -> &'static str {
     ["low", "medium", "high"][((arousal * 3.0) as usize).min(2)]
-}
-
-pub fn percent(share: f32) -> String {
-    format!("{:.0} %", share * 100.0)
-}
-
-pub fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

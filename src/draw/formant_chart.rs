@@ -1,8 +1,7 @@
 //! The F1/F2 chart, laid out like a vowel chart, with the map's vowels as targets sized for the speaker.
 
-use super::board::Pen;
 use super::scene::median;
-use super::{Heard, MapArt, Point, Rect};
+use super::{Heard, MapArt, Pen, Point, Rect};
 
 /// The axes for an average man. They move with the speaker's vocal tract, so the targets stay in place.
 const F1_SPAN_HZ: [f32; 2] = [220.0, 980.0];

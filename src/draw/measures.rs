@@ -1,7 +1,6 @@
 //! The card with the last utterance's voice measures. It shows no norms, since adults' do not hold for children.
 
-use super::board::{Pen, or_dash};
-use super::{Heard, Rect};
+use super::{Heard, Pen, Rect, or_dash};
 
 const COLUMNS: usize = 3;
 

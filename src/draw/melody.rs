@@ -1,8 +1,8 @@
 //! The melody card: the last seconds of pitch on note lines, over a spectrogram, with intervals named.
 
-use super::board::{Card, Pen};
 use super::scene::median;
-use super::{Font, Heard, Point, Rect, Scene, Shape};
+use super::wording::interval_name;
+use super::{Card, Font, Heard, Pen, Point, Rect, Scene, Shape};
 use crate::analyzer::{Frame, Spectrum};
 use crate::signal::FRAME_S;
 use crate::signal::music::{Interval, Note};
@@ -212,7 +212,7 @@ impl Chart<'_> {
                 self.heard.recent(MELODY_S).iter().filter(|frame| (self.x(frame.time_s) - x).abs() < width / 2.0);
             let Some(top) = beneath.filter_map(|frame| Some(self.point(frame)?[1])).reduce(f32::min) else { continue };
             let at = [x.min(self.plot.right - width / 3.0), (top - font.size).max(self.plot.top)];
-            pen.centre(at, font, Interval::between(reference_hz, f0_hz).short_name().replace('-', "−"));
+            pen.centre(at, font, interval_name(Interval::between(reference_hz, f0_hz)));
         }
     }
 }

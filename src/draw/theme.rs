@@ -7,6 +7,7 @@ pub struct Color(pub [u8; 4]);
 impl Color {
     /// For text on a label's full colour, in either theme.
     pub const INK: Self = Self::hex(0x11151f);
+    pub const WHITE: Self = Self::hex(0xffffff);
 
     pub const fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();

@@ -5,6 +5,8 @@ use super::{Color, Drawing, Palette, Point, between, distance};
 /// How long a trail takes to fade.
 pub const TRAIL_S: f32 = 2.0;
 
+/// Emotion readings come a few times a second, and the dot glides from one to the next in this time.
+pub const GLIDE_S: f32 = 0.18;
 /// A line is drawn in pieces of this many points, each with its own width and opacity.
 const PIECE_POINTS: usize = 6;
 
@@ -31,10 +33,10 @@ pub fn trail(drawing: &mut Drawing, points: &[TrailPoint], join_s: f32, dot_radi
 }
 
 pub fn dot(drawing: &mut Drawing, at: Point, radius: f32, color: Color, opacity: f32, palette: &Palette) {
-    let white = Color::hex(0xffffff);
-    let (ring, core) = if palette.dark { (white, color) } else { (palette.text, color.towards(white, 0.8)) };
+    let (ring, core) =
+        if palette.dark { (Color::WHITE, color) } else { (palette.text, color.towards(Color::WHITE, 0.8)) };
     for (reach, strength) in [(2.3, 0.1), (1.65, 0.18)] {
-        drawing.disc(at, radius * reach, white.faded(strength * opacity));
+        drawing.disc(at, radius * reach, Color::WHITE.faded(strength * opacity));
     }
     drawing.disc(at, radius * 1.12, ring.faded(opacity));
     drawing.disc(at, radius * 0.78, core.faded(opacity));

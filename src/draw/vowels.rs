@@ -1,10 +1,9 @@
 //! The vowel card: the map or the F1/F2 chart with its trail, and the vowel's letter written large.
 
-use super::board::{Pen, or_dash};
 use super::formant_chart::FormantChart;
 use super::scene::median;
 use super::trail::{TrailPoint, dot, trail};
-use super::{Color, Font, Heard, LabelStyle, MapView, Point, Rect, Scene, TRAIL_S};
+use super::{Color, Font, Heard, LabelStyle, MapView, Pen, Point, Rect, Scene, TRAIL_S, or_dash};
 use crate::analyzer::Frame;
 
 /// The line bridges a frame or two without a vowel, but not a consonant.

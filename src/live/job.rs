@@ -34,8 +34,3 @@ impl<T: Send + 'static> Job<T> {
         Some(outcome.ok())
     }
 }
-
-/// "1 take", "2 takes".
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}

@@ -24,12 +24,13 @@ pub mod therapy;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use crate::words::counted;
 pub use calibration::{CALIBRATION_SENTENCES, Calibrating, Calibration};
 pub use clerk::{Clerk, Query};
 pub use encoder::Storage;
 pub use export::Export;
 pub use history::History;
-pub use job::{Job, counted};
+pub use job::Job;
 pub use listener::{Listener, Message};
 pub use monitor::{Hearing, METER_STEPS, Problem};
 pub use outlet::{OpenOutput, Outlet, Output, Spout};

@@ -3,8 +3,9 @@
 use egui::{Align, Layout, RadioButton, RichText, ScrollArea, Ui};
 
 use super::Outcome;
+use super::dialogs::{button_row, dialog};
 use super::theme::{Look, color32};
-use super::widgets::{badge, button_row, dialog, meter, primary_button, text_field};
+use super::widgets::{badge, meter, primary_button, text_field};
 use crate::live::{Action, CALIBRATION_SENTENCES, Calibrating, Origin, Session};
 
 pub(super) struct CalibrationDialog {

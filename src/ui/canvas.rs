@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{Align2, Color32, ColorImage, Context, FontId, Id, Pos2, Response, Role, Sense, Stroke, TextureHandle};
 use egui::{TextureOptions, Ui, Vec2, WidgetInfo, pos2};
 
-use super::theme::{color32, family};
-use crate::draw::{Align, Color, Drawing, Point, Rect, Shape, hexagon_corners};
+use super::theme::{Look, color32, family};
+use crate::draw::{Align, Color, Drawing, Pen, Point, Rect, Shape, hexagon_corners};
 use crate::formats::photo::Photo;
 
 /// Where a drawing's rectangle is on the screen, when the drawing's corner is at `origin`.
@@ -100,6 +100,14 @@ pub fn figure(ui: &mut Ui, words: &str, drawing: &Drawing, sense: Sense) -> Resp
     paint(ui, &format!("{:?}", response.id), rect.min, drawing);
     response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, words));
     response
+}
+
+/// The same for one that `content` draws now, on the area that it is given.
+pub fn draw(ui: &mut Ui, look: Look, size: Vec2, words: &str, content: impl FnOnce(&mut Pen, Rect)) -> Response {
+    let mut pen = look.pen(size);
+    let area = pen.whole();
+    content(&mut pen, area);
+    figure(ui, words, &pen.drawing, Sense::hover())
 }
 
 /// Paints a photo as large as fits in `area`. One is on screen at a time.

@@ -5,6 +5,7 @@ mod browser;
 mod calibration;
 mod canvas;
 mod date_field;
+mod dialogs;
 mod emotions;
 mod errand;
 mod lab;
@@ -37,6 +38,7 @@ use emotions::EmotionsScreen;
 use errand::Errand;
 use live_screen::LiveScreen;
 use notices::Places;
+use settings::SettingsDialog;
 use stage::{Stage, Tab};
 use theme::{Look, color32};
 
@@ -51,7 +53,7 @@ enum Opening {
 }
 
 enum Dialog {
-    Settings,
+    Settings(SettingsDialog),
     Calibration(CalibrationDialog),
 }
 
@@ -61,6 +63,7 @@ struct Outcome {
     actions: Vec<Action>,
     requests: Vec<SourceRequest>,
     opening: Option<Opening>,
+    report: Option<Report>,
 }
 
 impl Outcome {
@@ -138,6 +141,7 @@ impl View {
             ui.ctx().request_repaint();
         }
 
+        outcome.report.into_iter().for_each(|report| session.tell(report));
         for action in outcome.actions {
             session.apply(action);
             ui.ctx().request_repaint();
@@ -175,7 +179,7 @@ impl View {
         let Stage { look, ref session, sources, ref mut outcome, .. } = *stage;
         let closed = match &mut self.dialog {
             None => false,
-            Some(Dialog::Settings) => settings::show(ui, look, session, sources, outcome),
+            Some(Dialog::Settings(dialog)) => dialog.show(ui, look, session, sources, outcome),
             Some(Dialog::Calibration(dialog)) => dialog.show(ui, look, session, outcome),
         };
         if closed || outcome.opening.is_some() {
@@ -184,7 +188,7 @@ impl View {
         }
         match outcome.opening.take() {
             None => {}
-            Some(Opening::Settings) => self.dialog = Some(Dialog::Settings),
+            Some(Opening::Settings) => self.dialog = Some(Dialog::Settings(SettingsDialog::default())),
             Some(Opening::Calibration) => self.dialog = Some(Dialog::Calibration(CalibrationDialog::new(session))),
             Some(Opening::Browser(errand)) => self.files.open(errand, errand.files()),
         }

@@ -1,12 +1,13 @@
 //! The form for a client or a speaker, and the dialog that deletes one.
 
-use egui::{TextEdit, Ui, vec2};
+use egui::{TextEdit, Ui};
 
 use super::Stage;
 use super::date_field::DateField;
+use super::dialogs::{button_row, confirm, dialog};
 use super::layout::form_row;
 use super::theme::Look;
-use super::widgets::{button_row, confirm, dialog, primary_button, switch, text_field};
+use super::widgets::{field, primary_button, switch, text_field};
 use crate::live::{Action, Query, Report};
 use crate::records::Id;
 use crate::records::maps::{self, KeptMap};
@@ -72,17 +73,11 @@ impl PersonForm {
             }
             text_field(ui, look, "Language", &mut person.language);
         });
-        let field = |text, hint| TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
-        let margin = vec2(8.0, 5.0) * look.scale;
-        form_row(ui, look, "Tags", |ui| {
-            ui.add(field(&mut self.tags, "Anything to group by, with commas between").margin(margin))
-                .accessible_name("Tags")
-        });
+        let tags = TextEdit::singleline(&mut self.tags).hint_text("Anything to group by, with commas between");
+        form_row(ui, look, "Tags", |ui| field(ui, look, "Tags", tags));
         form_row(ui, look, "Notes", |ui| {
-            egui::ScrollArea::vertical().max_height(90.0 * look.scale).show(ui, |ui| {
-                let notes = TextEdit::multiline(&mut person.notes).desired_rows(2).desired_width(f32::INFINITY);
-                ui.add(notes.margin(margin)).accessible_name("Notes")
-            })
+            let notes = TextEdit::multiline(&mut person.notes).desired_rows(2);
+            egui::ScrollArea::vertical().max_height(90.0 * look.scale).show(ui, |ui| field(ui, look, "Notes", notes))
         });
         if person.role == Role::Client {
             form_row(ui, look, "", |ui| {
@@ -119,10 +114,10 @@ impl DeletePerson {
         let maps = self.maps.get(clerk, self.person.id, |records, id| records.read(|db| maps::trained_on(db, id)))?;
         let answer = confirm(ui, look, &format!("Delete {}?", self.person.name), "Delete for good", |ui| {
             ui.label("Their details, recordings and results are removed from this computer. This cannot be undone.");
-            ui.label(look.muted("Backups, exports and reports that you saved earlier still hold them."));
             if !calibrations.is_empty() {
-                ui.label("So is the calibration that was made under this name.");
+                ui.label("The calibration that was made under this name goes too.");
             }
+            ui.label(look.muted("Backups, exports and reports that you saved earlier still hold them."));
             if !maps.is_empty() {
                 let names: Vec<&str> = maps.iter().map(|map| map.name.as_str()).collect();
                 ui.label(format!("These maps were trained on their voice: {}.", names.join("; ")));

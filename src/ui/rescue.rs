@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use super::Stage;
-use super::widgets::{button_row, dialog, primary_button};
+use super::dialogs::{button_row, dialog};
+use super::widgets::primary_button;
 use crate::live::Action;
 use crate::records::local_date;
 

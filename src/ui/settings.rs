@@ -1,12 +1,15 @@
 //! The Settings dialog.
 
+use std::path::PathBuf;
+
 use egui::{Align, Layout, Ui, vec2};
 
+use super::dialogs::{button_row, dialog};
 use super::theme::Look;
-use super::widgets::{button_row, dialog, picker, primary_button, switch};
+use super::widgets::{picker, primary_button, switch};
 use super::{Errand, Outcome, Sources};
 use crate::analyzer::VoiceType;
-use crate::live::{Action, SMALLEST_WINDOW, Session, Theme, USUAL_WINDOW, download_size};
+use crate::live::{Action, Report, SMALLEST_WINDOW, Session, Task, Theme, USUAL_WINDOW, download_size, portable};
 
 const VOICES: [(VoiceType, &str, &str); 4] = [
     (VoiceType::Automatic, "Automatic", "Follows whoever is speaking"),
@@ -21,52 +24,94 @@ const HIGHEST_PITCHES_HZ: [f32; 8] = [250.0, 300.0, 400.0, 500.0, 600.0, 800.0, 
 /// Where a range that is set by hand starts from: what suits most adults' speech.
 const FIRST_PITCH_RANGE_HZ: (f32, f32) = (75.0, 600.0);
 
-/// Returns whether the dialog was closed.
-pub(super) fn show(ui: &Ui, look: Look, session: &Session, sources: Option<&Sources>, outcome: &mut Outcome) -> bool {
-    let preferences = session.preferences();
-    let list_width = 260.0 * look.scale;
-    let mut done = false;
-    let dismissed = dialog(ui, look, "Settings", 600.0, |ui| {
-        row(ui, look, ["Voice", "Set it if vowels land wrongly"], |ui| {
-            if let Some(voice) = switch(ui, look, preferences.voice, &VOICES) {
-                outcome.prefer(session, |new| new.voice = voice);
-            }
-        });
-        row(ui, look, ["Pitch range", "Set it if the melody jumps"], |ui| pitch_range(ui, look, session, outcome));
-        row(ui, look, ["Input channel", "The one with the microphone"], |ui| channel(ui, list_width, session, outcome));
-        if let Some(sources) = sources {
-            row(ui, look, ["Output", "For recordings and the demo"], |ui| {
-                sources.output_picker(ui, list_width, outcome)
-            });
-        } else {
-            // Some DAWs do not let a window be dragged smaller than it was opened.
-            row(ui, look, ["Window", "Or drag its corner"], |ui| {
-                if let Some(size) = switch(ui, look, preferences.window_size, &WINDOW_SIZES) {
-                    ui.ctx()
-                        .send_viewport_cmd(egui::ViewportCommand::InnerSize(size.map(|points| points as f32).into()));
+#[derive(Default)]
+pub(super) struct SettingsDialog {
+    /// Copying the plugins.
+    installing: Option<Task<Vec<PathBuf>>>,
+}
+
+impl SettingsDialog {
+    /// Returns whether the dialog was closed.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        look: Look,
+        session: &Session,
+        sources: Option<&Sources>,
+        outcome: &mut Outcome,
+    ) -> bool {
+        let preferences = session.preferences();
+        let list_width = 260.0 * look.scale;
+        let mut done = false;
+        let dismissed = dialog(ui, look, "Settings", 600.0, |ui| {
+            row(ui, look, ["Voice", "Set it if vowels land wrongly"], |ui| {
+                if let Some(voice) = switch(ui, look, preferences.voice, &VOICES) {
+                    outcome.prefer(session, |new| new.voice = voice);
                 }
             });
-        }
-        row(ui, look, ["Speech model", "For the neural emotion map"], |ui| {
-            done |= speech_model(ui, look, session, outcome)
-        });
-        row(ui, look, ["Colours", "Light is better for printing"], |ui| {
-            if let Some(theme) =
-                switch(ui, look, preferences.theme, &[(Theme::Dark, "Dark", ""), (Theme::Light, "Light", "")])
-            {
-                outcome.prefer(session, |new| new.theme = theme);
+            row(ui, look, ["Pitch range", "Set it if the melody jumps"], |ui| pitch_range(ui, look, session, outcome));
+            row(ui, look, ["Input channel", "The one with the microphone"], |ui| {
+                channel(ui, list_width, session, outcome)
+            });
+            if let Some(sources) = sources {
+                row(ui, look, ["Output", "For recordings and the demo"], |ui| {
+                    sources.output_picker(ui, list_width, outcome)
+                });
+                row(ui, look, ["Plugins", "To use voicemap in a DAW"], |ui| {
+                    done |= self.plugins(ui, look, session, outcome)
+                });
+            } else {
+                // Some DAWs do not let a window be dragged smaller than it was opened.
+                row(ui, look, ["Window", "Or drag its corner"], |ui| {
+                    if let Some(size) = switch(ui, look, preferences.window_size, &WINDOW_SIZES) {
+                        ui.ctx().send_viewport_cmd(egui::ViewportCommand::InnerSize(
+                            size.map(|points| points as f32).into(),
+                        ));
+                    }
+                });
             }
+            row(ui, look, ["Speech model", "For the neural emotion map"], |ui| {
+                done |= speech_model(ui, look, session, outcome)
+            });
+            row(ui, look, ["Colours", "Light is better for printing"], |ui| {
+                if let Some(theme) =
+                    switch(ui, look, preferences.theme, &[(Theme::Dark, "Dark", ""), (Theme::Light, "Light", "")])
+                {
+                    outcome.prefer(session, |new| new.theme = theme);
+                }
+            });
+            ui.separator();
+            ui.label(
+                look.muted(
+                    "voicemap measures and gives feedback. It does not diagnose, and no sound leaves this computer.",
+                )
+                .small(),
+            );
+            button_row(ui, look, |ui| done |= ui.add(primary_button(look, "Done")).clicked());
         });
-        ui.separator();
-        ui.label(
-            look.muted(
-                "voicemap measures and gives feedback. It does not diagnose, and no sound leaves this computer.",
-            )
-            .small(),
-        );
-        button_row(ui, look, |ui| done |= ui.add(primary_button(look, "Done")).clicked());
-    });
-    done || dismissed
+        done || dismissed
+    }
+
+    /// Returns whether installing is over. Its report would lie under the dialog.
+    fn plugins(&mut self, ui: &mut Ui, look: Look, session: &Session, outcome: &mut Outcome) -> bool {
+        let Some(task) = &self.installing else {
+            if ui.button("Install plugins").on_hover_text("CLAP and VST3, for this user").clicked() {
+                let install = |_: &_| crate::plugins::install().map_err(|error| error.to_string());
+                self.installing = Some(Task::start("voicemap-plugins", session.wake(), install));
+            }
+            return false;
+        };
+        ui.label(look.muted("Installing…"));
+        outcome.report = task.outcome().map(|installed| match installed {
+            Ok(paths) => {
+                let paths: Vec<String> = paths.iter().map(|path| portable(path)).collect();
+                let next = "Restart your DAW, or have it scan for plugins.";
+                Report::success("The plugins are installed", format!("{next} They are {}.", paths.join(" and ")))
+            }
+            Err(cause) => Report::failure("The plugins were not installed", cause),
+        });
+        outcome.report.is_some()
+    }
 }
 
 fn row(ui: &mut Ui, look: Look, [name, hint]: [&str; 2], controls: impl FnOnce(&mut Ui)) {

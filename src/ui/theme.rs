@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Id, Margin, Shadow, Stroke};
 use egui::{RichText, Style, TextStyle, Visuals, vec2};
 
-use crate::draw::{Color, Palette, Typefaces};
+use crate::draw::{Color, Palette, Pen, Typefaces};
 use crate::live::Theme;
 
 pub fn color32(Color([red, green, blue, alpha]): Color) -> Color32 {
@@ -54,6 +54,10 @@ impl Look {
 
     pub fn warning(self, text: impl Into<String>) -> RichText {
         RichText::new(text).color(color32(self.palette.warning))
+    }
+
+    pub fn pen(self, size: egui::Vec2) -> Pen<'static> {
+        Pen::new(size.into(), self.palette, self.scale)
     }
 
     /// The plate that a dialog or a notice lies on.

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::canvas::paint;
 use super::theme::Look;
-use crate::draw::{Outline, Pen};
+use crate::draw::Outline;
 
 const SHORTEST_S: f64 = 0.04;
 
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, look: Look, outline: &Outline, bounds_s: [f64; 2], heig
         moved = moved.or(handle.drag_stopped().then_some(shown));
     }
     ui.data_mut(|data| data.insert_temp(whole.id, [bounds_s, shown]));
-    let mut pen = Pen::new(rect.size().into(), look.palette, look.scale);
+    let mut pen = look.pen(rect.size());
     let area = pen.whole();
     outline.draw(&mut pen, area, shown);
     paint(ui, "waveform", rect.min, &pen.drawing);

@@ -1,10 +1,10 @@
 //! The controls that the screens share. All of them work by mouse alone, since DAWs swallow keys.
 
-use egui::{Align, Button, Color32, ComboBox, Id, Layout, Modal, Rect, Response, RichText, Role, Sense, Stroke, Ui};
+use egui::{Align, Button, ComboBox, Id, Layout, Rect, Response, RichText, Role, Sense, Stroke, Ui};
 use egui::{UiBuilder, WidgetInfo, vec2};
 
 use super::theme::{Look, color32};
-use crate::live::{Hearing, METER_STEPS, Problem, Task};
+use crate::live::{Hearing, METER_STEPS, Problem};
 
 /// Lays out a row of controls in a rectangle.
 pub fn row_in(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui {
@@ -64,8 +64,17 @@ pub fn picker(ui: &mut Ui, name: &str, current: &str, width: f32, list: impl FnO
 }
 
 pub fn text_field(ui: &mut Ui, look: Look, name: &str, text: &mut String) -> Response {
-    let field = egui::TextEdit::singleline(text).desired_width(f32::INFINITY).margin(vec2(8.0, 5.0) * look.scale);
-    ui.add(field).accessible_name(name)
+    field(ui, look, name, egui::TextEdit::singleline(text))
+}
+
+/// The same for one that has a hint, or several lines.
+pub fn field(ui: &mut Ui, look: Look, name: &str, field: egui::TextEdit) -> Response {
+    ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 5.0) * look.scale)).accessible_name(name)
+}
+
+/// Filled to `share` of its width.
+pub fn bar(look: Look, share: f32) -> egui::ProgressBar {
+    egui::ProgressBar::new(share).fill(color32(look.palette.accent)).desired_height((8.0 * look.scale).round())
 }
 
 /// The input level in steps. When the sound clips, they all turn red, and a notice says so in words.
@@ -82,8 +91,8 @@ pub fn meter(ui: &mut Ui, look: Look, hearing: Hearing) {
             (true, _, false) => palette.good,
             (false, ..) => palette.line,
         };
-        let bar = Rect::from_min_size(rect.min + vec2(pitch * f32::from(step), 0.0), vec2(pitch * 0.62, height));
-        ui.painter().rect_filled(bar, 2.0, color32(color));
+        let step = Rect::from_min_size(rect.min + vec2(pitch * f32::from(step), 0.0), vec2(pitch * 0.62, height));
+        ui.painter().rect_filled(step, 2.0, color32(color));
     }
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Meter, true, format!("Level {} of {METER_STEPS}", hearing.level_steps))
@@ -98,32 +107,6 @@ pub fn describe(ui: &Ui, name: &str, rect: Rect, words: impl Fn() -> String) -> 
     response
 }
 
-/// A dialog over the dimmed screen. Returns whether the user dismissed it, by a click beside it or with Escape.
-pub fn dialog(ui: &Ui, look: Look, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
-    let backdrop = Color32::from_black_alpha(if look.palette.dark { 150 } else { 80 });
-    let modal = Modal::new(Id::unique(("dialog", title))).frame(look.plate(22.0)).backdrop_color(backdrop);
-    let response = modal.show(ui.ctx(), |ui| {
-        ui.set_width(width * look.scale);
-        ui.heading(title);
-        ui.add_space(2.0 * look.scale);
-        content(ui);
-    });
-    response.should_close()
-}
-
-/// A dialog's last row, which is filled from the right.
-pub fn button_row(ui: &mut Ui, look: Look, buttons: impl FnOnce(&mut Ui)) {
-    ui.add_space(6.0 * look.scale);
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), 32.0 * look.scale),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().button_padding = vec2(16.0, 7.0) * look.scale;
-            buttons(ui);
-        },
-    );
-}
-
 /// A disc with a sign in it, so that a notice's kind is not told by colour alone.
 pub fn badge(ui: &mut Ui, look: Look, sign: &str, color: crate::draw::Color) {
     let (rect, _) = ui.allocate_exact_size(vec2(24.0, 24.0) * look.scale, Sense::hover());
@@ -132,53 +115,18 @@ pub fn badge(ui: &mut Ui, look: Look, sign: &str, color: crate::draw::Color) {
     ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, sign, font, color32(look.palette.card));
 }
 
-/// Asks before something that cannot be undone. Once it is closed, says whether to go ahead.
-pub fn confirm(ui: &Ui, look: Look, title: &str, verb: &str, content: impl FnOnce(&mut Ui)) -> Option<bool> {
-    let mut answer = None;
-    let dismissed = dialog(ui, look, title, 460.0, |ui| {
-        content(ui);
-        button_row(ui, look, |ui| {
-            if ui.add(primary_button(look, verb).fill(color32(look.palette.danger))).clicked() {
-                answer = Some(true);
-            }
-            if ui.button("Cancel").clicked() {
-                answer = Some(false);
-            }
-        });
-    });
-    answer.or(dismissed.then_some(false))
-}
-
-/// The same before a deletion, with `words` on what goes.
-pub fn confirm_deletion(ui: &Ui, look: Look, title: &str, words: &str) -> Option<bool> {
-    confirm(ui, look, title, "Delete for good", |ui| drop(ui.label(words)))
-}
-
-/// A dialog for a task that is under way, with its progress and a way to cancel it.
-pub fn progress_dialog<T>(ui: &Ui, look: Look, title: &str, task: &Task<T>) {
-    dialog(ui, look, title, 400.0, |ui| {
-        let bar = egui::ProgressBar::new(f32::from(task.percent()) / 100.0).fill(color32(look.palette.accent));
-        ui.add(bar.desired_height(10.0 * look.scale)).accessible_name(format!("{} %", task.percent()));
-        button_row(ui, look, |ui| {
-            if ui.add_enabled(!task.is_cancelled(), Button::new("Cancel")).clicked() {
-                task.cancel();
-            }
-        });
-    });
-}
-
 /// A button that opens a list of things to do. Returns the one that was clicked.
-pub fn menu<T: Clone>(ui: &mut Ui, name: &str, items: &[(T, &str)]) -> Option<T> {
+pub fn menu<T: Clone>(ui: &mut Ui, name: &str, items: &[(T, impl AsRef<str>)]) -> Option<T> {
     let button = ui.add(Button::new(name).right_text("▾")).accessible_name(name);
     menu_under(&button, items)
 }
 
-pub fn menu_under<T: Clone>(button: &Response, items: &[(T, &str)]) -> Option<T> {
+pub fn menu_under<T: Clone>(button: &Response, items: &[(T, impl AsRef<str>)]) -> Option<T> {
     let mut clicked = None;
     egui::Popup::menu(button).gap(4.0).style(egui::style::StyleModifier::default()).show(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (item, name) in items {
-            if ui.selectable_label(false, *name).clicked() {
+            if ui.selectable_label(false, name.as_ref()).clicked() {
                 clicked = Some(item.clone());
             }
         }

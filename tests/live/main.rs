@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod devices;
 mod emotions;
+mod installing;
 mod lab;
 #[cfg(target_os = "linux")]
 mod mouse;

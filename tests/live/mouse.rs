@@ -11,7 +11,7 @@ use voicemap::records::Records;
 use voicemap::records::corpora::{self, Corpus, Plan, speakers};
 use voicemap::records::people::{Person, Role};
 use voicemap::records::takes::{self, Take};
-use voicemap::ui::View;
+use voicemap::ui::{Sources, View};
 
 use crate::waiting::wait_until;
 
@@ -28,12 +28,16 @@ pub struct Mouse {
 
 /// The same view with no window, which can be asked where its controls are.
 pub fn unseen_view(home: &Path) -> Harness<'static, (View, Session)> {
+    unseen_view_with(home, None)
+}
+
+pub fn unseen_view_with(home: &Path, sources: Option<Sources>) -> Harness<'static, (View, Session)> {
     let storage = Storage { home: home.to_owned(), ..Storage::of_user() };
     let session =
         Session::new(Inlet::default(), Origin::Host, Preferences::default(), storage, Arc::new(|| ())).unwrap();
-    let show = |ui: &mut egui::Ui, (view, session): &mut (View, Session)| {
+    let show = move |ui: &mut egui::Ui, (view, session): &mut (View, Session)| {
         let mut whole = ui.new_child(egui::UiBuilder::new().max_rect(ui.ctx().content_rect()));
-        view.show(&mut whole, session, None);
+        view.show(&mut whole, session, sources.as_ref());
     };
     Harness::builder()
         .with_size(SMALLEST_WINDOW.map(|points| points as f32))
@@ -51,6 +55,12 @@ pub fn press(view: &mut Harness<'static, (View, Session)>, label: &str) -> egui:
     control.rect().center()
 }
 
+pub fn click(display: &str, at: egui::Pos2) {
+    let steps = format!("mousemove {:.0} {:.0} sleep 0.1 click 1", at.x, at.y);
+    let status = Command::new("xdotool").args(steps.split(' ')).env("DISPLAY", display).status();
+    assert!(status.expect("xdotool is missing: `cargo xtask test` installs it").success());
+}
+
 impl Mouse {
     /// Makes a corpus with one speaker, whose takes begin and end by click.
     pub fn in_new_corpus(home: &Path, display: &str) -> Self {
@@ -66,9 +76,7 @@ impl Mouse {
     }
 
     pub fn click(&self, at: egui::Pos2) {
-        let steps = format!("mousemove {:.0} {:.0} sleep 0.1 click 1", at.x, at.y);
-        let status = Command::new("xdotool").args(steps.split(' ')).env("DISPLAY", &self.display).status();
-        assert!(status.expect("xdotool is missing: `cargo xtask test` installs it").success());
+        click(&self.display, at);
     }
 
     /// Clicks from anywhere to the prompter, and begins a take. `meanwhile` is called while it waits.

@@ -57,6 +57,20 @@ fn freezing_holds_the_picture_and_scrubbing_goes_back_in_it() {
 }
 
 #[test]
+fn the_file_dialog_goes_home_from_anywhere_by_mouse() {
+    let mut window = Window::open();
+    window.harness.run();
+    for button in ["Save…", "Picture (PNG)", "↑ Up"] {
+        window.click(button);
+    }
+    assert!(!window.shows("~"));
+    window.click("Go to");
+    window.screenshot("files");
+    window.click("Home");
+    assert!(window.shows("~"));
+}
+
+#[test]
 fn only_the_last_minute_is_kept() {
     let mut window = Window::open();
     window.say(&[spoken("a"), vec![0.0; 70 * 16_000]].concat());

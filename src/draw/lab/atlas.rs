@@ -1,6 +1,6 @@
 //! What the figures show of a map, whichever kind it is.
 
-use crate::draw::map::stretch;
+use crate::draw::place::stretch;
 use crate::draw::{Color, LabelStyle, Palette, label_styles, plain_styles};
 use crate::maps::Map;
 use crate::maps::table::{Input, TableMap};

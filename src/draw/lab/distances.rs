@@ -1,7 +1,7 @@
 //! The U-matrix, with each unit's label and hits.
 
 use super::{Atlas, short_number, shortened};
-use crate::draw::map::{DISTANCE_RAMP, heart_of_region};
+use crate::draw::place::{DISTANCE_RAMP, heart_of_region};
 use crate::draw::{Color, Font, LabelStyle, MapPlace, Pen, Rect};
 
 /// From this spacing on, a unit has room for its count, and from that for a short label too.
@@ -26,14 +26,17 @@ pub fn draw(pen: &mut Pen, mut area: Rect, atlas: &Atlas) -> MapPlace {
     let letters = (radius / 2.6) as usize;
     let names_fit = atlas.styles.iter().all(|style| style.text.chars().count() <= letters);
     let named = spacing >= ROOM_FOR_LABEL * if names_fit { 1.0 } else { 1.5 };
-    let white = Color::hex(0xffffff);
     for (unit, &hits) in atlas.hits.iter().enumerate().filter(|(_, hits)| **hits > 0) {
         let (centre, style) = (place.centre(unit), atlas.unit_label(unit).map(|label| &atlas.styles[label]));
-        let (color, count) = (style.map_or(white, |style| style.color), hits.to_string());
+        let (color, count) = (style.map_or(Color::WHITE, |style| style.color), hits.to_string());
         let radius =
             if spacing < ROOM_FOR_COUNT { spacing * (0.1 + 0.2 * (hits as f32 / busiest).sqrt()) } else { radius };
-        pen.drawing.disc(centre, radius + (radius * 0.12).max(0.6), white);
-        pen.drawing.disc(centre, radius, color.towards(white, if spacing < ROOM_FOR_COUNT { 0.0 } else { 0.35 }));
+        pen.drawing.disc(centre, radius + (radius * 0.12).max(0.6), Color::WHITE);
+        pen.drawing.disc(
+            centre,
+            radius,
+            color.towards(Color::WHITE, if spacing < ROOM_FOR_COUNT { 0.0 } else { 0.35 }),
+        );
         let size = |share: f32| (radius * share).round().max(8.0);
         if let Some(style) = style.filter(|_| named) {
             let name = shortened(&style.text, letters);

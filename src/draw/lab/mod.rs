@@ -92,7 +92,7 @@ impl Atlas {
             let ring: Vec<_> = (0..=24).map(|n| (n as f32 * std::f32::consts::TAU / 24.0).sin_cos()).collect();
             let ring: Vec<_> = ring.iter().map(|(y, x)| [centre[0] + radius * x, centre[1] + radius * y]).collect();
             pen.drawing.line(ring.clone(), (radius * 0.3).min(5.0) + 2.0, Color::INK);
-            pen.drawing.line(ring, (radius * 0.15).min(2.5) + 0.7, Color::hex(0xffffff));
+            pen.drawing.line(ring, (radius * 0.15).min(2.5) + 0.7, Color::WHITE);
         }
         places
     }

@@ -43,7 +43,7 @@ pub fn draw(pen: &mut Pen, area: Rect, lattice: Lattice, hits: &[f32], color: Co
             let ground = pen.palette.well.towards(color, ((a + b + c + d) / 2.5).powf(0.7));
             // The light comes from the left.
             let slope = (b + c - a - d) * 1.1;
-            let shade = if slope > 0.0 { Color::hex(0xffffff) } else { Color::INK };
+            let shade = if slope > 0.0 { Color::WHITE } else { Color::INK };
             pen.drawing.polygon(corners, ground.towards(shade, slope.abs().min(0.3)));
         }
     }

@@ -1,7 +1,7 @@
 //! How training went: its curves, and the units as a net among the rows.
 
 use super::{chart::Chart, distances::legend, short_number};
-use crate::draw::map::DISTANCE_RAMP;
+use crate::draw::place::DISTANCE_RAMP;
 use crate::draw::{Color, LabelStyle, MapPlace, Pen, Point, Rect};
 use crate::som::{Epoch, History, Lattice};
 

@@ -6,14 +6,13 @@ use crate::draw::{Color, Font, Pen, Point, Rect, Shading, Shape, distance};
 use crate::practice::therapy::Outcome;
 use crate::records::visits::Item;
 
-const WHITE: Color = Color::hex(0xffffff);
 /// In units of the grid: a mark's radius on a 24 × 24 map, and how far it may give way to another.
 const RADIUS: f32 = 0.92;
 const GIVES_WAY: f32 = 4.0;
 
 /// One take's mark.
 pub fn mark(pen: &mut Pen, at: Point, radius: f32, right: bool, letter: &str) {
-    let (fill, ink) = if right { (WHITE, Color::INK) } else { (Color::INK, WHITE) };
+    let (fill, ink) = if right { (Color::WHITE, Color::INK) } else { (Color::INK, Color::WHITE) };
     pen.drawing.disc(at, radius, ink);
     pen.drawing.disc(at, radius - (radius * 0.11).max(0.7), fill);
     if !letter.is_empty() {

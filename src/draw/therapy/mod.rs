@@ -4,11 +4,13 @@ mod marks;
 mod playground;
 mod rates;
 mod report;
+mod standing;
 mod trend;
 
 pub use marks::mark;
 pub use playground::Playground;
 pub use report::Report;
+pub use standing::draw_standing;
 pub use trend::trends;
 
 use super::{Color, LabelStyle, MapArt};

@@ -6,7 +6,6 @@ use std::f32::consts::{PI, TAU};
 use crate::draw::{Color, Font, MapArt, Pen, Point, Rect, Shading, Shape};
 use crate::practice::therapy::game::{Game, Goal, Place};
 
-const WHITE: Color = Color::hex(0xffffff);
 const GOLD: Color = Color::hex(0xffc93c);
 const CORAL: Color = Color::hex(0xff7d6b);
 const CONFETTI: [Color; 5] = [GOLD, CORAL, Color::hex(0x4ed19a), Color::hex(0x5aa9ff), Color::hex(0xc58bff)];
@@ -86,7 +85,7 @@ impl Playground<'_> {
         let target = place.point(game.targets[turn].centre);
         let home = place.bounds.at(0.5, if target[1] < place.bounds.centre()[1] { 0.62 } else { 0.38 });
         let at = self.creature_place().map_or(home, |own| place.point(own));
-        creature(pen, at, place.bounds.height() * 0.062, WHITE, self.mood());
+        creature(pen, at, place.bounds.height() * 0.062, Color::WHITE, self.mood());
         target
     }
 
@@ -100,7 +99,7 @@ impl Playground<'_> {
                 pen.drawing.disc(
                     [x + side * puff, y - lift * puff],
                     puff * share,
-                    Color::hex(blue).towards(WHITE, if pen.palette.dark { 0.22 } else { 0.85 }),
+                    Color::hex(blue).towards(Color::WHITE, if pen.palette.dark { 0.22 } else { 0.85 }),
                 );
             }
         }
@@ -136,10 +135,10 @@ impl Playground<'_> {
     fn ring(&self, pen: &mut Pen, centre: Point, radius: f32, glow: bool) {
         let (width, held) = (9.0 * pen.scale, self.reward.map_or(self.game.held(), |_| 1.0));
         if glow {
-            pen.drawing.disc(centre, radius, WHITE.faded(0.25 + 0.3 * held));
+            pen.drawing.disc(centre, radius, Color::WHITE.faded(0.25 + 0.3 * held));
         }
         arc(pen, centre, radius, [0.0, TAU], width + 3.0, Color::INK.faded(0.55));
-        arc(pen, centre, radius, [0.0, TAU], width, WHITE);
+        arc(pen, centre, radius, [0.0, TAU], width, Color::WHITE);
         if held > 0.0 {
             arc(pen, centre, radius, [-PI / 2.0, TAU * held - PI / 2.0], width * 1.3, GOLD);
         }
@@ -191,7 +190,7 @@ fn creature(pen: &mut Pen, [x, y]: Point, size: f32, color: Color, mood: Mood) {
             Mood::Asleep => arc(pen, eye, size * 0.17, [0.0, PI], stroke, Color::INK),
             Mood::Waiting | Mood::Singing => {
                 pen.drawing.ellipse(eye, [size * 0.12, size * 0.17], Color::INK);
-                pen.drawing.disc([eye[0] + size * 0.04, eye[1] - size * 0.06], size * 0.045, WHITE);
+                pen.drawing.disc([eye[0] + size * 0.04, eye[1] - size * 0.06], size * 0.045, Color::WHITE);
             }
         }
     }

@@ -6,6 +6,7 @@ use super::{ScorerArt, trends};
 use crate::draw::{Drawing, Font, Palette, Pen, Rect, can_draw};
 use crate::practice::therapy::{Assessment, Comparison, Trend};
 use crate::records::people::Person;
+use crate::words;
 
 const A4: [f32; 2] = [595.0, 842.0];
 const MARGIN: f32 = 48.0;
@@ -86,9 +87,7 @@ impl Report<'_> {
         let mut pages = Pages { done: Vec::new(), pen, free };
         let (client, visit) = (self.client, &self.visit.visit);
         pages.write(Font::bold(22.0, Palette::LIGHT.text), &client.name);
-        let age = client
-            .age_months(visit.date)
-            .map(|months| format!(", at {} years and {} months", months / 12, months % 12));
+        let age = client.age_months(visit.date).map(|months| format!(", at {}", words::age(months)));
         pages.write(
             Font::regular(11.0, Palette::LIGHT.muted),
             &format!("Vowel assessment on {}{}", long_date(visit.date), age.unwrap_or_default()),

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use super::{Assessment, Outcome, Summary};
 use crate::records::visits::Item;
+use crate::words::counted;
 
 /// A difference at least this large comes by chance in one comparison of twenty.
 const CHANCE: f64 = 0.05;
@@ -70,10 +71,8 @@ impl Comparison {
             Change::Better => "That gain is more than chance would explain.",
             Change::Worse => "That drop is more than chance would explain.",
         };
-        let (count, before, after) = (before.counted, before.right, after.right);
-        format!(
-            "Of the {count} prompts in both visits, {before} landed as intended at first and {after} later. {meaning}"
-        )
+        let (count, before, after) = (counted(before.counted, "prompt"), before.right, after.right);
+        format!("Of the {count} in both visits, {before} landed as intended at first and {after} later. {meaning}")
     }
 }
 

@@ -3,16 +3,14 @@
 use egui::{Id, Sense, Ui, vec2};
 
 use super::Desk;
-use crate::draw::{Aim, Duet, Pen, arousal_level};
+use crate::draw::{Aim, Duet, GLIDE_S, arousal_level};
 use crate::live::emotions::{Exercise, Model, Source, Step};
 use crate::records::emotions::Purpose;
-use crate::ui::canvas::figure;
+use crate::ui::canvas::draw;
 use crate::ui::layout::{caption, invitation, split_row};
 use crate::ui::theme::color32;
 use crate::ui::widgets::switch;
 
-/// Readings come a few times a second, and the dot glides from one to the next in this time.
-const GLIDE_S: f32 = 0.18;
 const FOOT_HEIGHT: f32 = 36.0;
 const SOURCES: [(Source, &str, &str); 2] = [
     (Source::Recordings, "Recordings", "Takes from the corpora in the Studio"),
@@ -24,9 +22,8 @@ impl Desk<'_> {
         if self.practice.exercise == Exercise::Copy { self.melodies(ui) } else { self.map(ui) }
     }
 
-    fn pen(&self, ui: &Ui) -> Pen<'static> {
-        let size = ui.available_size() - vec2(0.0, FOOT_HEIGHT * self.look.scale);
-        Pen::new(size.into(), self.look.palette, self.look.scale)
+    fn size(&self, ui: &Ui) -> egui::Vec2 {
+        ui.available_size() - vec2(0.0, FOOT_HEIGHT * self.look.scale)
     }
 
     fn map(&mut self, ui: &mut Ui) {
@@ -46,10 +43,8 @@ impl Desk<'_> {
             verdict: reading.and_then(|own| own.verdict),
             best: best.and_then(|own| Some(own.reading.as_ref()?.point)),
         };
-        let mut pen = self.pen(ui);
-        aim.draw(&mut pen);
         let words = format!("The map, with {emotion} as the target and a trail of {} steps", trail.len());
-        figure(ui, &words, &pen.drawing, Sense::hover());
+        draw(ui, look, self.size(ui), &words, |pen, _| aim.draw(pen));
         ui.horizontal(|ui| {
             let arousal = reading.and_then(|own| own.arousal).map(|own| format!("Arousal: {}", arousal_level(own)));
             let adapted = if self.diary.is_adapted { " · adapted map" } else { "" };
@@ -106,10 +101,8 @@ impl Desk<'_> {
             None => "Follow its shape at your own pitch.".to_owned(),
         };
         ui.add(egui::Label::new(look.muted(note).small()).truncate());
-        let mut pen = self.pen(ui);
-        duet.draw(&mut pen);
         let words = if comparison.is_some() { "Both melodies" } else { "The model’s melody" };
-        figure(ui, words, &pen.drawing, Sense::hover());
+        draw(ui, look, self.size(ui), words, |pen, _| duet.draw(pen));
         split_row(
             ui,
             |ui| {

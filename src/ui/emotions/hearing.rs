@@ -1,6 +1,6 @@
 //! Hear it: a recording is played, and the learner names its emotion.
 
-use egui::{Align, Layout, ProgressBar, Rect, Ui, vec2};
+use egui::{Align, Layout, Rect, Ui, vec2};
 
 use super::task::chip;
 use super::{Desk, Wish, words};
@@ -8,7 +8,7 @@ use crate::draw::capitalised;
 use crate::live::emotions::{Question, Step};
 use crate::ui::layout::{beside, caption, card, invitation, scrolling, split_row};
 use crate::ui::theme::color32;
-use crate::ui::widgets::primary_button;
+use crate::ui::widgets::{bar, primary_button};
 
 const CHOICES_IN_A_ROW: usize = 4;
 
@@ -103,7 +103,7 @@ impl Desk<'_> {
             );
             let share = tally.right as f32 / (tally.right + tally.missed).max(1) as f32;
             let fill = if tally.right > 0 { color32(self.color(emotion)) } else { egui::Color32::TRANSPARENT };
-            ui.add(ProgressBar::new(share).fill(fill).desired_height((6.0 * look.scale).round()));
+            ui.add(bar(look, share).fill(fill));
             if let Some(mistake) = self.diary.usual_mistake(emotion) {
                 ui.label(look.muted(format!("Mostly taken for {mistake} when missed")).small());
             }

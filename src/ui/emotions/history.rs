@@ -1,14 +1,14 @@
 //! A learner's takes of each emotion, and fitting the map to their voice.
 
-use egui::{Align, Label, Layout, Rect, Sense, Ui, vec2};
+use egui::{Align, Label, Layout, Rect, Ui, vec2};
 
 use super::{Desk, words};
-use crate::draw::{Pen, capitalised, percent, tries_chart};
+use crate::draw::{capitalised, percent, tries_chart};
 use crate::live::Action;
 use crate::live::emotions::{Exercise, Step};
 use crate::practice::emotions::{APPROVED_TO_ADAPT, Try};
 use crate::records::local_date;
-use crate::ui::canvas::figure;
+use crate::ui::canvas::draw;
 use crate::ui::date_field::short_date;
 use crate::ui::layout::{self, above, beside, caption, card, invitation, list_item, scrolling, split_row};
 use crate::ui::widgets::{badge, primary_button};
@@ -90,10 +90,9 @@ impl Desk<'_> {
         split_row(ui, |ui| caption(ui, look, &title), |ui| drop(ui.label(look.muted(note).small())));
         let bar = |own: &&Try| Some((own.probability()?, words::sign(own.outcome(), look.palette).0));
         let bars: Vec<(f32, &str)> = tries.iter().filter_map(bar).collect();
-        let mut pen = Pen::new([ui.available_width(), ui.available_height() * 0.32], look.palette, look.scale);
-        tries_chart(&mut pen, &bars, self.color(emotion));
         let heights: Vec<String> = bars.iter().map(|(probability, _)| percent(*probability)).collect();
-        figure(ui, &format!("Take by take: {}", heights.join(", ")), &pen.drawing, Sense::hover());
+        let (size, words) = (ui.available_size() * vec2(1.0, 0.32), format!("Take by take: {}", heights.join(", ")));
+        draw(ui, look, size, &words, |pen, _| tries_chart(pen, &bars, self.color(emotion)));
 
         let best = self.diary.best(emotion).map(|own| own.entry.take.id);
         layout::rows(ui, "takes", ROW_HEIGHT * look.scale, tries.len(), |ui, row| {

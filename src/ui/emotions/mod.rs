@@ -9,11 +9,12 @@ mod words;
 
 use egui::{Layout, Ui};
 
-use super::browser::{FilePicker, Files};
+use super::browser::{FilePicker, Files, TEXT_TABLES};
+use super::dialogs::{button_row, dialog, progress_dialog};
 use super::layout::{self, above, beside, card, invitation, list_item, on_window, split_row};
 use super::people::{Filled, PersonForm};
 use super::theme::Look;
-use super::widgets::{button_row, dialog, picker, primary_button, progress_dialog, row_in, switch, text_field};
+use super::widgets::{picker, primary_button, row_in, switch, text_field};
 use super::{Stage, map_picker};
 use crate::draw::{Color, MapArt};
 use crate::live::emotions::{Exercise, Practice, Step};
@@ -28,7 +29,6 @@ const EXERCISES: [(Exercise, &str, &str); 4] = [
     (Exercise::Hear, "Hear it", "Name the emotion in a recording"),
     (Exercise::History, "History", "Earlier takes, and fitting the map to this voice"),
 ];
-const PROMPT_FILES: [&str; 3] = ["txt", "csv", "tsv"];
 
 /// What a part of the screen can ask for besides a step of the practice.
 #[derive(Clone, Copy, PartialEq)]
@@ -150,11 +150,13 @@ impl EmotionsScreen {
             }
             Some(Wish::OwnWords) => self.own_words = Some(String::new()),
             Some(Wish::PromptFile) => {
-                self.files.open(Wish::PromptFile, Files::open("Choose a list of prompts", &PROMPT_FILES))
+                self.files.open(Wish::PromptFile, Files::open("Choose a list of prompts", TEXT_TABLES))
             }
             Some(Wish::Recordings) => {
-                self.files
-                    .open(Wish::Recordings, Files::file_or_folder("Choose an EmoDB folder, or a manifest", &["csv"]));
+                self.files.open(
+                    Wish::Recordings,
+                    Files::file_or_folder("Choose an EmoDB folder, or a manifest", TEXT_TABLES),
+                );
             }
             Some(Wish::Studio) => stage.tab = super::Tab::Studio,
         }

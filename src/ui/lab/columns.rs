@@ -4,9 +4,10 @@ use egui::Ui;
 
 use crate::live::lab::{ColumnUse, Material};
 use crate::training::table::Roles;
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{rows, split_row};
 use crate::ui::theme::Look;
-use crate::ui::widgets::{button_row, dialog, primary_button};
+use crate::ui::widgets::primary_button;
 
 pub struct ColumnsDialog {
     columns: Vec<ColumnUse>,

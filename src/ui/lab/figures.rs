@@ -6,7 +6,7 @@ use egui::{Align, Button, Layout, Sense, Slider, Ui, vec2};
 
 use super::Errand;
 use crate::draw::lab::{Course, Figure, Sight, pictured_epochs};
-use crate::draw::{Drawing, MapPlace, Pen, plain_styles};
+use crate::draw::{Drawing, MapPlace, plain_styles};
 use crate::live::lab::{Lab, News, Placed, Shown};
 use crate::ui::canvas;
 use crate::ui::layout::invitation;
@@ -84,12 +84,12 @@ impl Figures {
     pub fn show(&mut self, ui: &mut Ui, look: Look, lab: &Lab, errand: &mut Option<Errand>) -> bool {
         let status = lab.status().map(|(status, _)| status);
         if let Some((lattice, history, labels)) = status.as_ref().and_then(|status| status.course.as_deref()) {
-            let (epochs, mut pen) =
-                (pictured_epochs(history), Pen::new(ui.available_size().into(), look.palette, look.scale));
+            let (epochs, styles) = (pictured_epochs(history), &plain_styles(labels));
             self.advance(ui, epochs.len());
-            let (course, area) = (Course { lattice: *lattice, history, styles: &plain_styles(labels) }, pen.whole());
-            course.draw(&mut pen, area, epochs.get(self.playhead as usize).copied().unwrap_or(0));
-            canvas::figure(ui, "The map as it is being trained", &pen.drawing, Sense::hover());
+            let epoch = epochs.get(self.playhead as usize).copied().unwrap_or(0);
+            canvas::draw(ui, look, ui.available_size(), "The map as it is being trained", |pen, area| {
+                Course { lattice: *lattice, history, styles }.draw(pen, area, epoch);
+            });
             return false;
         }
         let is_training = status.is_some_and(|status| status.is_training);
@@ -195,7 +195,7 @@ impl Figures {
         let moment = self.page + self.playhead as usize + self.rewound;
         let key = Key(self.figure, moment, self.chosen, ui.available_size().floor().into(), look);
         let drawn = self.drawn.take().filter(|drawn| drawn.0 == key).unwrap_or_else(|| {
-            let mut pen = Pen::new(key.3, look.palette, look.scale);
+            let mut pen = look.pen(key.3.into());
             let area = pen.whole();
             let places = self.with_sight(lab, shown, |sight| shown.atlas.draw(&mut pen, area, sight));
             (key, pen.drawing, places)

@@ -1,6 +1,6 @@
 //! The file that is open, how to train on it, and how the map did.
 
-use egui::{Align, Button, DragValue, Label as Text, Layout, ProgressBar, Ui, vec2};
+use egui::{Align, Button, DragValue, Label as Text, Layout, Ui, vec2};
 
 use super::columns::ColumnsDialog;
 use crate::features::{FeatureSet, clip::SoundSet};
@@ -11,8 +11,9 @@ use crate::training::table::{Label, Roles, TableRecipe};
 use crate::ui::layout::{caption, scrolling, split_row};
 use crate::ui::sources::file_name;
 use crate::ui::stage::Stage;
-use crate::ui::theme::{Look, color32};
-use crate::ui::widgets::{picker, primary_button};
+use crate::ui::theme::Look;
+use crate::ui::widgets::{bar, picker, primary_button};
+use crate::words::counted;
 
 const CONTROL_WIDTH: f32 = 138.0;
 
@@ -58,11 +59,7 @@ fn foot(ui: &mut Ui, stage: &mut Stage, lab: &mut Lab, material: Option<&Materia
         if wide(true, Button::new("Cancel")) {
             lab.cancel();
         }
-        ui.add(
-            ProgressBar::new(f32::from(percent) / 100.0)
-                .fill(color32(look.palette.accent))
-                .desired_height(8.0 * look.scale),
-        );
+        ui.add(bar(look, f32::from(percent) / 100.0));
         ui.label(look.muted(format!("{}… {percent} %", status.action)));
     } else if let Some(material) = material
         && wide(
@@ -129,7 +126,7 @@ fn roles(ui: &mut Ui, stage: &mut Stage, lab: &mut Lab, material: &Material, col
     }
     row(ui, look, "Inputs", |ui| {
         let count = material.columns.iter().filter(|column| column.is_input).count();
-        let button = Button::new(format!("{count} column{}…", if count == 1 { "" } else { "s" }));
+        let button = Button::new(counted(count, "column") + "…");
         if ui.add(button.min_size(vec2(CONTROL_WIDTH * look.scale, 0.0))).clicked() {
             *columns = Some(ColumnsDialog::new(material));
         }

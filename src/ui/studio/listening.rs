@@ -1,14 +1,13 @@
 //! What a listener sees: the emotions to choose from, and nothing about the take.
 
-use egui::{Align, Button, Layout, ProgressBar, Rect, Ui, UiBuilder, vec2};
+use egui::{Align, Button, Layout, Rect, Ui, UiBuilder, vec2};
 
 use crate::draw::capitalised;
 use crate::live::studio::ListeningTest;
 use crate::records::corpora::NONE_OF_THESE;
 use crate::ui::Stage;
 use crate::ui::layout::{card, heading, invitation, scrolling};
-use crate::ui::theme::color32;
-use crate::ui::widgets::primary_button;
+use crate::ui::widgets::{bar, primary_button};
 
 /// Returns whether the listener leaves it.
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, test: &mut ListeningTest, emotions: &[String]) -> bool {
@@ -34,11 +33,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, test: &mut ListeningTest, emo
         );
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
         let [done, all] = test.progress();
-        ui.add(
-            ProgressBar::new(done as f32 / all as f32)
-                .fill(color32(look.palette.accent))
-                .desired_height(6.0 * look.scale),
-        );
+        ui.add(bar(look, done as f32 / all as f32));
         ui.label(look.muted(format!("Recording {} of {all}", done + 1)));
         ui.add_space(10.0 * look.scale);
         let playing = stage.session.is_playing();

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use egui::{Rect, Sense, Ui};
+use egui::{Rect, Ui};
 
 use super::{Dialog, StudioScreen, counted};
-use crate::draw::{MapArt, Pen, units_with_hits};
+use crate::draw::{MapArt, units_with_hits};
 use crate::features::FeatureSet;
 use crate::formats::vmap;
 use crate::live::studio::{Job, Overview};
@@ -115,14 +115,8 @@ impl StudioScreen {
             },
         );
         ui.label(look.muted(detail));
-        let mut pen = Pen::new(ui.available_size().into(), look.palette, look.scale);
-        units_with_hits(&mut pen, art);
-        canvas::figure(
-            ui,
-            "The map’s units, each with its emotion and its number of takes",
-            &pen.drawing,
-            Sense::hover(),
-        );
+        let words = "The map’s units, each with its emotion and its number of takes";
+        canvas::draw(ui, look, ui.available_size(), words, |pen, _| units_with_hits(pen, art));
     }
 }
 

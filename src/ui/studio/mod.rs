@@ -16,10 +16,11 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::Stage;
-use super::browser::{FilePicker, Files};
+use super::browser::{FilePicker, Files, TEXT_TABLES};
+use super::dialogs::{confirm_deletion, progress_dialog};
 use super::layout::heading;
 use super::people::DeletePerson;
-use super::widgets::{confirm_deletion, menu, progress_dialog, switch};
+use super::widgets::{menu, switch};
 use crate::live::studio::{Job, ListeningTest, Overview, SoundCheck};
 use crate::live::{Query, Session, counted};
 use crate::records::corpora::{self as stored, Plan};
@@ -124,9 +125,7 @@ impl StudioScreen {
 
     fn ask_for(&mut self, errand: Errand) {
         let files = match errand {
-            Errand::Import => {
-                Files::file_or_folder("Choose a manifest, or a folder with EmoDB", &["csv", "tsv", "txt"])
-            }
+            Errand::Import => Files::file_or_folder("Choose a manifest, or a folder with EmoDB", TEXT_TABLES),
             Errand::Export => Files::folder("Choose where the export’s folder goes"),
             Errand::Page => Files::folder("Choose where the listening test’s folder goes"),
             Errand::Answers => Files::file_or_folder("Choose a file of answers, or a folder of them", &["json"]),

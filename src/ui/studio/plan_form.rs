@@ -1,6 +1,6 @@
 //! The form for a corpus's name, emotions, prompts and repeats.
 
-use egui::{Button, TextEdit, Ui, vec2};
+use egui::{Button, TextEdit, Ui};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{StudioScreen, counted};
@@ -9,10 +9,11 @@ use crate::live::Task;
 use crate::maps::MapKind;
 use crate::records::corpora::{self, Plan, distinct};
 use crate::ui::Stage;
-use crate::ui::browser::{FilePicker, Files};
+use crate::ui::browser::{FilePicker, Files, TEXT_TABLES};
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::form_row;
 use crate::ui::theme::Look;
-use crate::ui::widgets::{button_row, dialog, picker, primary_button, text_field};
+use crate::ui::widgets::{field, picker, primary_button, text_field};
 
 /// A new corpus has the first four.
 const USUAL_EMOTIONS: [&str; 8] = ["neutral", "anger", "pleasure", "sadness", "boredom", "fear", "disgust", "surprise"];
@@ -92,22 +93,18 @@ impl PlanForm {
                 }
             }
         });
-        let margin = vec2(8.0, 5.0) * look.scale;
-        let field = |text, hint| TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(margin);
-        form_row(ui, look, "", |ui| {
-            ui.add(field(&mut self.more_emotions, "Any others, with commas between")).accessible_name("Other emotions")
-        });
+        let more = TextEdit::singleline(&mut self.more_emotions).hint_text("Any others, with commas between");
+        form_row(ui, look, "", |ui| field(ui, look, "Other emotions", more));
         form_row(ui, look, "Prompts", |ui| {
             ui.vertical(|ui| {
                 let height = 130.0 * look.scale;
                 egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
                     let lines = TextEdit::multiline(&mut self.prompts).hint_text("One on each line").desired_rows(6);
-                    ui.add(lines.desired_width(f32::INFINITY).margin(margin)).accessible_name("Prompts");
+                    field(ui, look, "Prompts", lines);
                 });
                 ui.horizontal(|ui| {
                     if ui.button("Load from a file…").clicked() {
-                        self.files
-                            .open((), Files::open("Choose a text or CSV file of prompts", &["txt", "csv", "tsv"]));
+                        self.files.open((), Files::open("Choose a text or CSV file of prompts", TEXT_TABLES));
                     }
                     ui.label(look.muted("One on each line."));
                 });
@@ -122,8 +119,12 @@ impl PlanForm {
             ui.label(look.muted("of each prompt in each emotion"));
         });
         form_row(ui, look, "Licence", |ui| {
-            ui.add(field(&mut self.plan.licence, "For an export’s data card, if you know it"))
-                .accessible_name("Licence")
+            field(
+                ui,
+                look,
+                "Licence",
+                TextEdit::singleline(&mut self.plan.licence).hint_text("For an export’s data card, if you know it"),
+            )
         });
     }
 

@@ -1,21 +1,21 @@
 //! The prompter: one prompt in large type, and how its take is going.
 
-use egui::{Align, Button, Key, Label, Layout, Modifiers, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, Rect, Ui, UiBuilder, vec2};
 
 use super::grid::{emotion_words, prompt_words};
 use super::save_plan;
-use crate::draw::{MapView, Pen, Scene, capitalised, emotion_card};
+use crate::draw::{MapView, Scene, capitalised, emotion_card};
 use crate::live::studio::{Overview, Prompter};
 use crate::live::{Recording, Session};
-use crate::maps::MapKind;
 use crate::records::Id;
 use crate::records::corpora::takes::Slot;
 use crate::records::corpora::{Corpus, Plan};
 use crate::records::takes::Flags;
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{above, beside, card, form_row, heading, invitation, split_row};
 use crate::ui::theme::{Look, color32, family};
-use crate::ui::widgets::{badge, button_row, dialog, primary_button, switch};
-use crate::ui::{Stage, canvas};
+use crate::ui::widgets::{badge, primary_button, switch};
+use crate::ui::{LiveScreen, Stage, canvas};
 
 const PAUSES_S: std::ops::RangeInclusive<f32> = 0.5..=5.0;
 const LARGEST_TYPE: f32 = 52.0;
@@ -228,17 +228,8 @@ fn large_text(ui: &mut Ui, look: Look, area: Rect, text: &str) {
 }
 
 fn trail(ui: &mut Ui, stage: &Stage) {
-    let (session, look) = (&*stage.session, stage.look);
-    let scene = Scene {
-        heard: session.heard(),
-        vowels: session.map(MapKind::Vowel),
-        vowel_view: MapView::Regions,
-        emotions: session.map(MapKind::Emotion),
-        emotion_view: MapView::Regions,
-        pitch_span: [0.0; 2],
-        palette: look.palette,
-    };
-    let mut pen = Pen::new(ui.available_size().into(), look.palette, look.scale);
-    emotion_card(&mut pen, &scene);
-    canvas::figure(ui, "The live emotion map", &pen.drawing, Sense::hover());
+    let scene = Scene { emotion_view: MapView::Regions, ..LiveScreen::default().scene(stage.session, stage.look) };
+    canvas::draw(ui, stage.look, ui.available_size(), "The live emotion map", |pen, area| {
+        emotion_card(pen, area, &scene)
+    });
 }

@@ -11,11 +11,12 @@ use crate::records::Id;
 use crate::records::corpora::listeners::{self, Listener};
 use crate::records::corpora::{Agreement, Plan, kappa_in_words};
 use crate::ui::Stage;
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{
     LIST_ITEM_HEIGHT, above, beside, caption, card, form_row, invitation, list_item, rows, scrolling, split_row,
 };
-use crate::ui::theme::{Look, color32};
-use crate::ui::widgets::{button_row, dialog, menu_under, picker, primary_button, text_field};
+use crate::ui::theme::Look;
+use crate::ui::widgets::{bar, menu_under, picker, primary_button, text_field};
 
 const THRESHOLDS: [(u8, &str); 7] = [
     (0, "Keep every take"),
@@ -178,8 +179,7 @@ fn show_agreement(ui: &mut Ui, look: Look, agreement: &Agreement) {
             ui.end_row();
             for own in &agreement.emotions {
                 ui.label(&own.emotion);
-                let bar = egui::ProgressBar::new(own.as_meant.unwrap_or(0.0)).fill(color32(look.palette.accent));
-                ui.add(bar.desired_width(170.0 * look.scale).desired_height(8.0 * look.scale));
+                ui.add(bar(look, own.as_meant.unwrap_or(0.0)).desired_width(170.0 * look.scale));
                 ui.label(own.as_meant.map_or("–".to_owned(), percent));
                 ui.label(or_dash(own.kappa, 2, ""));
                 ui.label(own.mistaken_for.as_deref().map_or("–", answer_words));

@@ -6,7 +6,8 @@ use crate::live::studio::{Finding, SoundCheck};
 use crate::maps::affect;
 use crate::records::corpora::Plan;
 use crate::ui::Stage;
-use crate::ui::widgets::{badge, button_row, dialog, meter, primary_button};
+use crate::ui::dialogs::{button_row, dialog};
+use crate::ui::widgets::{badge, meter, primary_button};
 
 /// Returns whether it is closed.
 pub(super) fn show(ui: &Ui, stage: &mut Stage, check: &mut SoundCheck, plan: &Plan) -> bool {

@@ -13,8 +13,9 @@ use crate::records::Id;
 use crate::records::corpora::NONE_OF_THESE;
 use crate::records::corpora::takes::{self, CorpusTake, Slot};
 use crate::records::takes::{self as stored, Take};
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{LIST_ITEM_HEIGHT, list_item};
-use crate::ui::widgets::{button_row, dialog, primary_button};
+use crate::ui::widgets::primary_button;
 use crate::ui::{Stage, waveform};
 
 const WAVEFORM_HEIGHT: f32 = 130.0;

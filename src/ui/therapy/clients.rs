@@ -17,7 +17,7 @@ use crate::ui::date_field::short_date;
 use crate::ui::layout::{LIST_ITEM_HEIGHT, beside, caption, card, heading, invitation, list_item, rows, split_row};
 use crate::ui::people::{DeletePerson, Filled, PersonForm};
 use crate::ui::theme::Look;
-use crate::ui::widgets::{menu, primary_button};
+use crate::ui::widgets::{field, menu, primary_button};
 
 /// With more clients than this, there is a field to search them.
 const FEW: usize = 8;
@@ -130,9 +130,12 @@ impl ClientsPage {
     fn list(&mut self, ui: &mut Ui, look: Look, clients: &[Person]) {
         self.new_button(ui, Button::new("New client").min_size(vec2(ui.available_width(), 32.0 * look.scale)));
         if clients.len() > FEW || !self.search.is_empty() {
-            let field = egui::TextEdit::singleline(&mut self.search).hint_text("Find a name or a tag");
-            ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 5.0) * look.scale))
-                .accessible_name("Find a client");
+            field(
+                ui,
+                look,
+                "Find a client",
+                egui::TextEdit::singleline(&mut self.search).hint_text("Find a name or a tag"),
+            );
         }
         let (wanted, today) = (self.search.trim().to_lowercase(), today());
         let matches = |client: &&Person| {
@@ -207,7 +210,7 @@ impl ClientsPage {
 }
 
 fn description(client: &Person) -> String {
-    let age = client.age_months(today()).map(|months| format!("{} years, {} months", months / 12, months % 12));
+    let age = client.age_months(today()).map(crate::words::age);
     let sex = client.sex.map(|sex| if sex == Sex::Female { "female" } else { "male" }.to_owned());
     let typical = client.typical.then(|| "typically developing".to_owned());
     let parts =

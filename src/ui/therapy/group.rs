@@ -2,20 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use egui::{ProgressBar, Sense, Ui};
+use egui::{Ui, vec2};
 
 use super::Desk;
-use crate::draw::{Pen, Rect};
+use crate::draw::therapy::draw_standing;
 use crate::features::FeatureSet;
 use crate::live::therapy::VisitFile;
 use crate::live::{Query, Task};
 use crate::practice::therapy::{Group, Standing, compare_with_group};
 use crate::records::people::{self, Role, Sex};
 use crate::ui::Stage;
-use crate::ui::canvas::figure;
+use crate::ui::canvas::draw;
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::form_row;
 use crate::ui::theme::Look;
-use crate::ui::widgets::{button_row, dialog, picker, primary_button, switch};
+use crate::ui::widgets::{bar, picker, primary_button, switch};
 
 const TYPICAL: &str = "Typically developing";
 const SEXES: [(Option<Sex>, &str, &str); 3] =
@@ -60,7 +61,7 @@ impl GroupDialog {
                     (Some(Err(cause)), _) => drop(ui.label(look.warning(format!("There is no comparison: {cause}.")))),
                     (None, task) => {
                         let share = task.as_ref().map_or(0.0, |task| f32::from(task.percent()) / 100.0);
-                        ui.add(ProgressBar::new(share).desired_height(10.0 * look.scale));
+                        ui.add(bar(look, share));
                     }
                 }
             });
@@ -126,25 +127,10 @@ impl GroupDialog {
 }
 
 fn show_standings(ui: &mut Ui, look: Look, name: &str, (standing, by_coding): &Standings) {
-    let mut pen = Pen::new([ui.available_width(), 78.0 * look.scale], look.palette, look.scale);
-    let (scale, whole) = (look.scale, pen.whole());
-    let axis = Rect::around(whole.at(0.5, 0.58), [whole.width() - 24.0 * scale, 0.0]);
-    let furthest = standing.spread.iter().fold(standing.distance, |most, own| own.max(most)).max(0.1) * 1.15;
-    pen.drawing.line([axis.at(0.0, 0.0), axis.at(1.0, 0.0)], 2.0, pen.palette.line);
-    pen.left([0.0, whole.at(0.0, 0.9)[1]], pen.quiet(12.0), "like the group");
-    pen.right(whole.at(1.0, 0.9), pen.quiet(12.0), "less like it");
-    for member in &standing.spread {
-        pen.drawing.disc(axis.at(member / furthest, 0.0), 6.0 * scale, pen.palette.muted.faded(0.55));
-    }
-    let [x, y] = axis.at(standing.distance / furthest, 0.0);
-    pen.drawing.hexagon([x, y], 11.0 * scale, pen.palette.accent);
-    let font = pen.strong(13.0).fitting(name, whole.width() / 2.0);
-    pen.centre(
-        [x.clamp(font.measure(name) / 2.0, whole.right - font.measure(name) / 2.0), y - 25.0 * scale],
-        font,
-        name,
-    );
-    figure(ui, "The client among the group’s speakers", &pen.drawing, Sense::hover());
+    let size = vec2(ui.available_width(), 78.0 * look.scale);
+    draw(ui, look, size, "The client among the group’s speakers", |pen, area| {
+        draw_standing(pen, area, name, standing)
+    });
     ui.label(standing.words());
     let figures = |own: &Standing| {
         format!("{:.1}{}", own.distance, own.usual().map_or(String::new(), |usual| format!(" (usual {usual:.1})")))

@@ -11,10 +11,11 @@ use crate::practice::therapy::lists;
 use crate::records::Id;
 use crate::records::prompt_lists::{self, Kind, Medium, Prompt, PromptList};
 use crate::ui::Stage;
-use crate::ui::browser::{FilePicker, Files};
+use crate::ui::browser::{FilePicker, Files, TEXT_TABLES};
+use crate::ui::dialogs::confirm_deletion;
 use crate::ui::layout::{LIST_ITEM_HEIGHT, above, beside, card, form_row, heading, list_item, rows};
 use crate::ui::theme::Look;
-use crate::ui::widgets::{confirm_deletion, menu, picker, primary_button, switch, text_field};
+use crate::ui::widgets::{menu, picker, primary_button, switch, text_field};
 
 const KINDS: [(Kind, &str, &str); 3] =
     [(Kind::Vowel, "Vowel", "On its own, and held"), (Kind::Syllable, "Syllable", ""), (Kind::Word, "Word", "")];
@@ -89,7 +90,7 @@ impl ListsPage {
                     PromptList { id: Some(Id::random()), name: "New list".into(), prompts: vec![blank()] },
                 );
             }
-            Some(Chore::Load) => self.files.open((), Files::open("Load a list of prompts", &["csv", "tsv", "txt"])),
+            Some(Chore::Load) => self.files.open((), Files::open("Load a list of prompts", TEXT_TABLES)),
             Some(Chore::Delete) => self.deleting = true,
             None => {}
         }

@@ -19,7 +19,7 @@ use egui::Ui;
 
 use super::Stage;
 use super::browser::{FilePicker, Files};
-use super::widgets::progress_dialog;
+use super::dialogs::progress_dialog;
 use crate::formats::photo;
 use crate::live::therapy::{Choices, Job, Output};
 use crate::live::{Action, Query, Session, expanded};

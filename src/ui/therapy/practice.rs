@@ -1,16 +1,16 @@
 //! The practice game, with the therapist's controls beside it.
 
-use egui::{Button, Sense, Slider, Ui, vec2};
+use egui::{Button, Slider, Ui, vec2};
 
 use super::{Desk, Page};
 use crate::draw::therapy::Playground;
-use crate::draw::{Color, Pen};
+use crate::draw::{Color, or_dash};
 use crate::live::Session;
 use crate::live::therapy::{ClientFile, Practice};
 use crate::maps::MapKind;
 use crate::practice::therapy::game::Goal;
 use crate::signal::music::{Note, hertz, semitones};
-use crate::ui::canvas::figure;
+use crate::ui::canvas::draw;
 use crate::ui::layout::{beside, card, heading, scrolling, split_row};
 use crate::ui::theme::{Look, color32};
 use crate::ui::widgets::{primary_button, switch};
@@ -81,9 +81,9 @@ impl PracticePage {
             ui.ctx().request_repaint();
         }
         card(ui, look, "playground", field, |ui| {
-            let (mut pen, game) = (Pen::new(ui.available_size().into(), look.palette, look.scale), &self.practice.game);
-            Playground { game, art: stage.session.map(MapKind::Vowel), reward }.draw(&mut pen);
-            figure(ui, &format!("Hits: {}", game.hits()), &pen.drawing, Sense::hover());
+            let (game, art) = (&self.practice.game, stage.session.map(MapKind::Vowel));
+            let words = format!("Hits: {}", game.hits());
+            draw(ui, look, ui.available_size(), &words, |pen, _| Playground { game, art, reward }.draw(pen));
         });
     }
 
@@ -104,14 +104,7 @@ impl PracticePage {
             }
             Goal::Loudness => {
                 let level_db = &mut game.targets[0].centre[1];
-                slider(
-                    ui,
-                    look,
-                    "Target loudness",
-                    format!("{level_db:.0} dB").replace('-', "−"),
-                    level_db,
-                    -55.0..=-5.0,
-                );
+                slider(ui, look, "Target loudness", or_dash(Some(*level_db), 0, " dB"), level_db, -55.0..=-5.0);
             }
         }
         let game = &mut self.practice.game;

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Sense, Ui};
+use egui::{Ui, vec2};
 
 use super::{Desk, Page};
+use crate::draw::or_dash;
 use crate::draw::therapy::{ScorerArt, trends};
-use crate::draw::{Pen, or_dash};
 use crate::live::Query;
 use crate::live::therapy::{Output, ProgressFile};
 use crate::practice::therapy::{Assessment, Comparison, Trend};
 use crate::records::Id;
 use crate::ui::Stage;
-use crate::ui::canvas::figure;
+use crate::ui::canvas::draw;
 use crate::ui::date_field::short_date;
 use crate::ui::layout::{above, beside, caption, card, heading, scrolling, waiting};
 use crate::ui::theme::Look;
@@ -61,12 +61,10 @@ impl ProgressPage {
         card(ui, look, "visits", maps, |ui| self.side_by_side(ui, look, file, &comparison));
         card(ui, look, "words", words, |ui| scrolling(ui, "words", |ui| explain(ui, look, file, &comparison, &trend)));
         card(ui, look, "trend", bottom, |ui| {
-            let mut pen = Pen::new(ui.available_size().into(), look.palette, look.scale);
-            let area = pen.whole();
-            trends(&mut pen, area, &trend, 5);
             let rates: Vec<String> =
                 trend.points.iter().map(|(_, own)| or_dash(own.overall.percent(), 0, " %")).collect();
-            figure(ui, &format!("Over time: {}", rates.join(", ")), &pen.drawing, Sense::hover());
+            let words = format!("Over time: {}", rates.join(", "));
+            draw(ui, look, ui.available_size(), &words, |pen, area| trends(pen, area, &trend, 5));
         });
     }
 
@@ -95,16 +93,14 @@ impl ProgressPage {
                     self.visit_picker(ui, look, file, side, visit);
                     ui.label(percent);
                 });
-                let mut pen = Pen::new([ui.available_width(), bottom - ui.cursor().top()], look.palette, look.scale);
-                let area = pen.whole();
-                file.art.draw_marks(&mut pen, area, map, &visit.items, false);
-                figure(ui, &format!("The map on {}", short_date(visit.visit.date)), &pen.drawing, Sense::hover());
+                let size = vec2(ui.available_width(), bottom - ui.cursor().top());
+                draw(ui, look, size, &format!("The map on {}", short_date(visit.visit.date)), |pen, area| {
+                    file.art.draw_marks(pen, area, map, &visit.items, false);
+                });
             }
         });
-        let mut pen = Pen::new([ui.available_width(), key_height], look.palette, look.scale);
-        let line = pen.whole();
-        ScorerArt::draw_key(&mut pen, line);
-        figure(ui, "White is as intended, and black is not", &pen.drawing, Sense::hover());
+        let size = vec2(ui.available_width(), key_height);
+        draw(ui, look, size, "White is as intended, and black is not", ScorerArt::draw_key);
     }
 
     fn visit_picker(&mut self, ui: &mut Ui, look: Look, file: &ProgressFile, side: usize, shown: &Assessment) {

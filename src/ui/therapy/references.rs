@@ -12,9 +12,10 @@ use crate::records::people::{self, Role};
 use crate::records::references::{self, Reference};
 use crate::records::{Records, Result, today, visits};
 use crate::ui::Stage;
-use crate::ui::browser::Files;
+use crate::ui::browser::{Files, TEXT_TABLES};
+use crate::ui::dialogs::confirm_deletion;
 use crate::ui::layout::{beside, caption, card, heading, invitation, scrolling, split_row};
-use crate::ui::widgets::{confirm_deletion, primary_button, text_field};
+use crate::ui::widgets::{primary_button, text_field};
 
 pub(super) struct ReferencesPage {
     /// With how many typically developing clients of each language have been assessed.
@@ -105,7 +106,7 @@ impl ReferencesPage {
             look.muted("A table with the columns path, speaker and label, and if known age, sex, language and kind."),
         );
         if ui.button("Choose a manifest…").clicked() {
-            desk.files.open(Purpose::Manifest(name), Files::open("Choose a manifest", &["csv", "tsv", "txt"]));
+            desk.files.open(Purpose::Manifest(name), Files::open("Choose a manifest", TEXT_TABLES));
         }
     }
 

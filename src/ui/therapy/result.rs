@@ -1,20 +1,20 @@
 //! An assessment's result: the child's vowels on the reference map, and the figures beside it.
 
-use egui::{Sense, Ui};
+use egui::{Sense, Ui, vec2};
 
 use super::Desk;
 use super::group::GroupDialog;
-use crate::draw::Pen;
 use crate::draw::therapy::ScorerArt;
 use crate::live::therapy::VisitFile;
 use crate::practice::therapy::Tally;
 use crate::records::prompt_lists::Kind;
 use crate::records::visits::Item;
 use crate::ui::Stage;
-use crate::ui::canvas::{figure, on_screen};
+use crate::ui::canvas::{draw, figure, on_screen};
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{above, beside, caption, card, invitation, scrolling, split_row};
 use crate::ui::theme::Look;
-use crate::ui::widgets::{button_row, dialog, primary_button, switch};
+use crate::ui::widgets::{primary_button, switch};
 
 const KINDS: [(Kind, &str, &str); 3] =
     [(Kind::Vowel, "Vowels", ""), (Kind::Syllable, "Syllables", ""), (Kind::Word, "Words", "")];
@@ -84,7 +84,7 @@ impl ResultTab {
             );
             self.kind = chosen.or(self.kind);
         }
-        let mut pen = Pen::new(ui.available_size().into(), look.palette, look.scale);
+        let mut pen = look.pen(ui.available_size());
         let mut area = pen.whole();
         let key = area.cut_bottom(22.0 * look.scale);
         ScorerArt::draw_key(&mut pen, key);
@@ -122,11 +122,9 @@ impl ResultTab {
                         art.scorer.maps[map].1.feature_set().name().to_uppercase(),
                     );
                     caption(ui, look, &format!("{name}: {}", crate::draw::or_dash(tally.percent(), 0, " %")));
-                    let mut pen =
-                        Pen::new([ui.available_width(), ui.available_width() * 0.88], look.palette, look.scale);
-                    let area = pen.whole();
-                    art.draw_marks(&mut pen, area, map, items, true);
-                    figure(ui, &format!("The {name} map"), &pen.drawing, Sense::hover());
+                    draw(ui, look, vec2(1.0, 0.88) * ui.available_width(), &format!("The {name} map"), |pen, area| {
+                        art.draw_marks(pen, area, map, items, true);
+                    });
                     ui.label(look.muted(tally.words()).small());
                 }
             });
@@ -139,9 +137,6 @@ impl ResultTab {
 fn rates(ui: &mut Ui, look: Look, file: &VisitFile) {
     let (summary, remarks) = (&file.summary, file.summary.remarks().join("  ·  "));
     let foot = if remarks.is_empty() { 0.0 } else { 22.0 * look.scale };
-    let mut pen = Pen::new([ui.available_width(), ui.available_height() - foot], look.palette, look.scale);
-    let area = pen.whole();
-    file.art.draw_rates(&mut pen, area, summary);
     let space = summary.space_words().map(|(name, value)| format!("{name} {value}")).join(". ");
     let vowels = summary.vowels.iter().map(|own| {
         format!(
@@ -153,7 +148,8 @@ fn rates(ui: &mut Ui, look: Look, file: &VisitFile) {
         )
     });
     let words = format!("As intended: {}. {space}.{}", summary.overall.words(), vowels.collect::<String>());
-    figure(ui, &words, &pen.drawing, Sense::hover()).on_hover_text(RATES_HINT);
+    let size = ui.available_size() - vec2(0.0, foot);
+    draw(ui, look, size, &words, |pen, area| file.art.draw_rates(pen, area, summary)).on_hover_text(RATES_HINT);
     if foot > 0.0 {
         ui.add(egui::Label::new(look.muted(remarks).small()).truncate());
     }

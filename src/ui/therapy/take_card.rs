@@ -10,8 +10,9 @@ use crate::records::people::{self, Person, Role};
 use crate::records::prompt_lists::Prompt;
 use crate::records::visits::{self, Attempt, Item, Ruling};
 use crate::records::{Id, takes::Take};
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::{form_row, split_row, waiting};
-use crate::ui::widgets::{button_row, dialog, menu, picker, primary_button};
+use crate::ui::widgets::{menu, picker, primary_button};
 use crate::ui::{Stage, waveform};
 
 /// Under this probability, the therapist is asked to listen.
@@ -100,7 +101,7 @@ impl TakeCard {
             chores.push((Chore::Prefer(other.take.id), format!("Use the take of {time} instead")));
         }
         let clerk = stage.session.clerk();
-        match menu(ui, "This take", &chores.iter().map(|(chore, name)| (*chore, name.as_str())).collect::<Vec<_>>()) {
+        match menu(ui, "This take", &chores) {
             Some(Chore::Move) => {
                 self.moving = Some(Move { take, client: file.client.clone(), prompt: item.prompt.clone() })
             }

@@ -3,7 +3,7 @@
 use egui::{Align2, Button, FontId, Layout, Rect, Ui, vec2};
 
 use super::take_card::TakeCard;
-use crate::draw::{Font, Pen, therapy::mark};
+use crate::draw::{Font, therapy::mark};
 use crate::live::therapy::{Media, Sitting, VisitFile};
 use crate::live::{Query, Recording};
 use crate::practice::therapy::Outcome;
@@ -61,7 +61,7 @@ impl TakesTab {
                 let row = list_item(ui, look, number == prompted, &item.prompt.text, note);
                 if let Outcome::Right | Outcome::Wrong(_) = outcome {
                     let side = LIST_ITEM_HEIGHT * look.scale;
-                    let mut pen = Pen::new([side; 2], look.palette, look.scale);
+                    let mut pen = look.pen(vec2(side, side));
                     mark(&mut pen, [side / 2.0; 2], 7.0 * look.scale, outcome == Outcome::Right, "");
                     paint(ui, "mark", row.rect.right_top() - vec2(side, 0.0), &pen.drawing);
                 }

@@ -13,8 +13,9 @@ use crate::records::{Id, visits};
 use crate::ui::Stage;
 use crate::ui::browser::Files;
 use crate::ui::date_field::short_date;
+use crate::ui::dialogs::confirm_deletion;
 use crate::ui::layout::{card, heading, waiting};
-use crate::ui::widgets::{confirm_deletion, menu, primary_button, switch};
+use crate::ui::widgets::{menu, primary_button, switch};
 
 pub(super) struct VisitPage {
     id: Id,

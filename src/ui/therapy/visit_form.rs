@@ -1,6 +1,6 @@
 //! The dialog that begins an assessment, and later changes its date, its map and its notes.
 
-use egui::{TextEdit, Ui, vec2};
+use egui::{TextEdit, Ui};
 
 use super::Desk;
 use crate::live::therapy::{Choices, ClientFile, VisitFile};
@@ -10,8 +10,9 @@ use crate::records::visits::{self, Visit};
 use crate::records::{Id, today};
 use crate::ui::Stage;
 use crate::ui::date_field::DateField;
+use crate::ui::dialogs::{button_row, dialog};
 use crate::ui::layout::form_row;
-use crate::ui::widgets::{button_row, dialog, picker, primary_button};
+use crate::ui::widgets::{field, picker, primary_button};
 
 pub(super) struct VisitForm {
     client: Person,
@@ -77,8 +78,7 @@ impl VisitForm {
             if !is_new {
                 egui::ScrollArea::vertical().max_height(130.0 * look.scale).show(ui, |ui| {
                     let notes = TextEdit::multiline(&mut self.visit.notes).hint_text("Notes, which the report shows");
-                    ui.add(notes.desired_width(f32::INFINITY).margin(vec2(8.0, 5.0) * look.scale))
-                        .accessible_name("Notes")
+                    field(ui, look, "Notes", notes)
                 });
             }
             button_row(ui, look, |ui| {

@@ -1,59 +1,22 @@
 //! Chooses a file or a folder inside the window. A system dialog would block a DAW or outlive the plugin, and some
 //! desktops have none.
 
+mod files;
+mod places;
+
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use egui::{Button, Id, Key, ScrollArea, Ui};
 
+pub use files::{Files, TEXT_TABLES};
+
+use super::dialogs::{button_row, dialog};
 use super::sources::file_name;
 use super::theme::{Look, color32};
-use super::widgets::{button_row, dialog, primary_button, text_field};
+use super::widgets::{menu, primary_button, text_field};
 use crate::live::{expanded, portable};
-
-/// What is being looked for.
-pub struct Files {
-    title: &'static str,
-    /// Of the files that are listed.
-    extensions: &'static [&'static str],
-    wanted: Wanted,
-}
-
-#[derive(PartialEq)]
-enum Wanted {
-    File,
-    Folder,
-    FileOrFolder,
-    /// With the beginning of the name to suggest.
-    NewFile(String),
-}
-
-impl Files {
-    pub fn open(title: &'static str, extensions: &'static [&'static str]) -> Self {
-        Self { title, extensions, wanted: Wanted::File }
-    }
-
-    pub fn folder(title: &'static str) -> Self {
-        Self { title, extensions: &[], wanted: Wanted::Folder }
-    }
-
-    pub fn file_or_folder(title: &'static str, extensions: &'static [&'static str]) -> Self {
-        Self { title, extensions, wanted: Wanted::FileOrFolder }
-    }
-
-    /// A file to be written, with the first of `extensions` unless the user types another. `stem` may be anyone's text.
-    pub fn save(title: &'static str, stem: &str, extensions: &'static [&'static str]) -> Self {
-        let stem = stem.replace(|letter: char| !letter.is_alphanumeric(), "-");
-        Self { title, extensions, wanted: Wanted::NewFile(stem.chars().take(48).collect()) }
-    }
-
-    fn matches(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-    }
-
-    fn new_stem(&self) -> Option<&str> {
-        if let Wanted::NewFile(stem) = &self.wanted { Some(stem) } else { None }
-    }
-}
+use files::Wanted;
 
 /// Asks for a file or a folder, and remembers for what purpose.
 pub struct FilePicker<P>(Option<(P, Files, Option<Browser>)>);
@@ -94,11 +57,13 @@ struct Browser {
     entries: Result<Vec<(bool, PathBuf)>, String>,
     /// A name in `folder`, or a whole path.
     typed: String,
+    places: Vec<(PathBuf, String)>,
 }
 
 impl Browser {
     fn new(files: &Files, folder: Option<PathBuf>) -> Self {
-        let mut browser = Self { folder: PathBuf::new(), entries: Ok(Vec::new()), typed: String::new() };
+        let mut browser =
+            Self { folder: PathBuf::new(), entries: Ok(Vec::new()), typed: String::new(), places: places::places() };
         browser.enter(files, folder.or_else(std::env::home_dir).unwrap_or_else(std::env::temp_dir));
         browser
     }
@@ -106,8 +71,11 @@ impl Browser {
     fn enter(&mut self, files: &Files, folder: PathBuf) {
         self.entries =
             std::fs::read_dir(&folder).map_err(|error| format!("This folder cannot be read: {error}")).map(|list| {
-                let visible = list.flatten().map(|entry| entry.path()).filter(|path| !file_name(path).starts_with('.'));
-                let mut entries: Vec<_> = visible.map(|path| (!path.is_dir(), path)).collect();
+                // Asking the disk about each file of a large folder would hold up the window.
+                let is_file =
+                    |entry: &DirEntry| entry.file_type().is_ok_and(|kind| kind.is_file()) || !entry.path().is_dir();
+                let visible = list.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+                let mut entries: Vec<_> = visible.map(|entry| (is_file(&entry), entry.path())).collect();
                 entries.retain(|(is_file, path)| !is_file || files.matches(path));
                 entries.sort_by_cached_key(|(is_file, path)| (*is_file, file_name(path).to_lowercase()));
                 entries
@@ -171,11 +139,11 @@ impl Browser {
 
     fn places(&mut self, ui: &mut Ui, look: Look, files: &Files) {
         ui.horizontal(|ui| {
-            for (name, folder) in [("↑ Up", self.folder.parent().map(Path::to_owned)), ("Home", std::env::home_dir())]
-            {
-                if let (true, Some(folder)) = (ui.add_enabled(folder.is_some(), Button::new(name)).clicked(), folder) {
-                    self.enter(files, folder);
-                }
+            let parent = self.folder.parent();
+            let up = ui.add_enabled(parent.is_some(), Button::new("↑ Up")).clicked();
+            let jump = menu(ui, "Go to", &self.places);
+            if let Some(folder) = jump.or(parent.filter(|_| up).map(Path::to_owned)) {
+                self.enter(files, folder);
             }
             ui.add(egui::Label::new(look.muted(portable(&self.folder))).truncate());
         });

@@ -1,11 +1,7 @@
-//! What the Studio draws: the live emotion card beside the prompter, and a trained map unit by unit.
+//! A voice map unit by unit, as the Studio shows one that it has trained.
 
-use super::map::DISTANCE_RAMP;
-use super::{Color, Font, MapArt, Pen, Rect, Scene, Shading, emotion};
-
-pub fn emotion_card(pen: &mut Pen, scene: &Scene) {
-    emotion::draw(pen, pen.whole(), scene);
-}
+use super::place::DISTANCE_RAMP;
+use super::{Color, Font, MapArt, Pen, Rect, Shading};
 
 /// The U-matrix. Each unit that won any takes has a disc with its label's initial and their number.
 pub fn units_with_hits(pen: &mut Pen, art: &MapArt) {
@@ -18,11 +14,11 @@ pub fn units_with_hits(pen: &mut Pen, art: &MapArt) {
     let signs: Vec<String> = names.iter().map(|name| initials(name, &names)).collect();
     let radius = place.spacing * 0.47;
     for (unit, &hits) in art.map.hits().iter().enumerate() {
-        let (Some(label), at) = (art.map.unit_label(unit), place.point(art.map.grid().position(unit))) else {
+        let (Some(label), at) = (art.map.unit_label(unit), place.centre(unit)) else {
             continue;
         };
         let text = if hits > 0 { format!("{}{hits}", signs[label]) } else { signs[label].to_lowercase() };
-        let mut font = Font::regular((place.spacing * 0.4).round(), Color::hex(0xffffff).faded(0.8));
+        let mut font = Font::regular((place.spacing * 0.4).round(), Color::WHITE.faded(0.8));
         if hits > 0 {
             pen.drawing.disc(at, radius, Color::INK.faded(0.6));
             pen.drawing.disc(at, radius - 1.0, art.styles[label].color);

@@ -1,9 +1,9 @@
-//! The pictures of emotion practice: the map with its target, two melodies one over the other, and tries over time.
+//! Two melodies, one over the other.
 
-use super::scene::median;
-use super::trail::{TrailPoint, dot, trail};
-use super::{Color, Font, MapArt, Pen, Point, Rect, Shading, TRAIL_S};
 use crate::analyzer::Frame;
+use crate::draw::scene::median;
+use crate::draw::wording::interval_name;
+use crate::draw::{Color, Pen, Point, Rect};
 use crate::signal::music::{Interval, Note};
 use crate::statistics::mean;
 
@@ -13,48 +13,6 @@ const RULED_SEMITONES: [f32; 8] = [-12.0, -7.0, -4.0, 0.0, 4.0, 7.0, 12.0, 19.0]
 const LEAST_REACH_SEMITONES: f32 = 7.5;
 /// Less voice than this has no note to name.
 const SYLLABLE_FRAMES: usize = 7;
-
-/// A take on the map. Places are on the grid.
-pub struct Aim<'a> {
-    pub art: &'a MapArt,
-    pub target: Option<usize>,
-    /// Oldest first. The dot is at its end.
-    pub trail: &'a [Point],
-    pub verdict: Option<usize>,
-    pub best: Option<Point>,
-}
-
-impl Aim<'_> {
-    pub fn draw(&self, pen: &mut Pen) {
-        let (plot, shading) = (pen.whole(), Shading::Regions { lit: self.target });
-        let (place, radius) = (self.art.place(plot), pen.dot_radius(plot));
-        self.art.draw_units(&mut pen.drawing, place, shading, pen.palette);
-        // The target becomes one solid field, and the other regions step back.
-        let (map, palette) = (&self.art.map, pen.palette);
-        for unit in 0..map.grid().units() {
-            let veil = match map.unit_label(unit) {
-                Some(label) if Some(label) == self.target => self.art.styles[label].color.faded(0.8),
-                _ => palette.card.faded(0.3),
-            };
-            pen.drawing.hexagon(place.point(map.grid().position(unit)), place.spacing / 3f32.sqrt(), veil);
-        }
-        self.art.draw_names(&mut pen.drawing, place, shading, pen.palette);
-        if let Some(best) = self.best {
-            for (size, color) in [(25.0, pen.palette.card), (18.0, pen.palette.text)] {
-                pen.centre(place.point(best), Font { color, ..pen.quiet(size) }, "★");
-            }
-        }
-        // The whole way stays in sight, and does not fade, so that a still screen needs no repainting.
-        let age_s = |index: usize| 0.6 * TRAIL_S * (1.0 - (index + 1) as f32 / self.trail.len() as f32);
-        let points = self.trail.iter().enumerate().map(|(n, &at)| TrailPoint { at: place.point(at), age_s: age_s(n) });
-        let points: Vec<TrailPoint> = points.collect();
-        trail(&mut pen.drawing, &points, f32::MAX, radius, pen.palette);
-        if let Some(head) = points.last() {
-            let color = self.verdict.map_or(pen.palette.muted, |label| self.art.styles[label].color);
-            dot(&mut pen.drawing, head.at, radius, color, 1.0, pen.palette);
-        }
-    }
-}
 
 /// A model's melody, and the learner's over it. Both are counted from their own speaker's median.
 pub struct Duet<'a> {
@@ -84,7 +42,7 @@ impl Duet<'_> {
             let (y, is_usual) = (at(0.0, semitones)[1].round() + 0.5, semitones == 0.0);
             let rule = pen.palette.line.faded(if is_usual { 1.0 } else { 0.45 });
             pen.drawing.line([[plot.left, y], [plot.right, y]], if is_usual { 1.6 } else { 1.0 }, rule);
-            let name = if is_usual { "usual".to_owned() } else { interval_name(semitones) };
+            let name = if is_usual { "usual".to_owned() } else { interval_name(Interval { semitones }) };
             let font = pen.quiet(11.0).fitting(&name, 48.0 * scale);
             pen.right([plot.left - 7.0 * scale, y], font, name);
             if let Some(hz) = self.own_hz {
@@ -114,7 +72,7 @@ impl Duet<'_> {
         turns.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         let (font, mut named) = (pen.strong(12.0), Vec::<f32>::new());
         for (frame, pitch) in turns {
-            let ([x, y], name) = (at(frame as f32, pitch), interval_name(pitch));
+            let ([x, y], name) = (at(frame as f32, pitch), interval_name(Interval { semitones: pitch }));
             if named.iter().all(|other| (x - other).abs() > font.width_of("+tritone")) {
                 let place = [x, y - pitch.signum() * 16.0 * scale];
                 let plate = Rect::around(place, [font.measure(&name) + 8.0 * scale, 1.4 * font.size]);
@@ -126,10 +84,6 @@ impl Duet<'_> {
     }
 }
 
-fn interval_name(semitones: f32) -> String {
-    Interval { semitones }.short_name().replace('-', "−")
-}
-
 /// Without stray frames, and without the tremble that a thick line would show as notches.
 fn smoothed(pitches: &[Option<f32>]) -> Vec<Option<f32>> {
     let near = |all: &[Option<f32>], n: usize| {
@@ -137,25 +91,4 @@ fn smoothed(pitches: &[Option<f32>]) -> Vec<Option<f32>> {
     };
     let steady: Vec<_> = (0..pitches.len()).map(|n| pitches[n].and(median(near(pitches, n).into_iter()))).collect();
     (0..steady.len()).map(|n| steady[n].and(mean(near(&steady, n)))).collect()
-}
-
-/// A bar for each of the latest tries that there is room for, as high as its probability, with a sign over it.
-pub fn tries_chart(pen: &mut Pen, tries: &[(f32, &str)], color: Color) {
-    let (mut plot, scale) = (pen.whole(), pen.scale);
-    plot.cut_left(42.0 * scale);
-    plot.cut_top(20.0 * scale);
-    plot.cut_bottom(8.0 * scale);
-    for share in [0.0, 0.5, 1.0] {
-        let y = plot.at(0.0, 1.0 - share)[1].round() + 0.5;
-        pen.drawing.line([[plot.left, y], [plot.right, y]], 1.0, pen.palette.line.faded(0.6));
-        pen.right([plot.left - 7.0 * scale, y], pen.quiet(11.0), format!("{:.0} %", 100.0 * share));
-    }
-    let shown = &tries[tries.len().saturating_sub((plot.width() / (14.0 * scale)) as usize)..];
-    let step = (plot.width() / shown.len() as f32).min(38.0 * scale);
-    for (index, &(probability, sign)) in shown.iter().enumerate() {
-        let (middle, top) = (plot.left + (index as f32 + 0.5) * step, plot.at(0.0, 1.0 - probability.max(0.02))[1]);
-        let bar = Rect { left: middle - 0.34 * step, right: middle + 0.34 * step, top, bottom: plot.bottom };
-        pen.drawing.rect(bar, 3.0 * scale, color);
-        pen.centre([middle, top - 10.0 * scale], Font { color: pen.palette.text, ..pen.quiet(12.0) }, sign);
-    }
 }

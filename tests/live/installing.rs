@@ -1,0 +1,48 @@
+//! The Install plugins button.
+
+use egui_kittest::kittest::Queryable;
+
+use crate::window::Window;
+
+#[test]
+fn a_copy_without_the_plugins_says_where_to_get_them() {
+    let mut window = Window::open();
+    window.harness.run();
+    window.click("Settings");
+    window.screenshot("settings");
+    window.harness.get_by_label("Install plugins").click();
+    window.expect("came without the plugins");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_windowed_app_installs_the_plugins_beside_it() {
+    use std::fs;
+    use voicemap::live::SMALLEST_WINDOW;
+
+    use crate::mouse::{press, unseen_view_with};
+    use crate::xvfb::{Running, start_screen};
+
+    let (room, (_screen, display)) = (crate::room::Room::without_microphone(), start_screen());
+    let (home, package) = (room.folder.path(), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+    let app = package.path().join("voicemap-app");
+    fs::hard_link(env!("CARGO_BIN_EXE_voicemap-app"), &app).unwrap();
+    fs::create_dir_all(package.path().join("plugins/voicemap.vst3/Contents")).unwrap();
+    fs::write(package.path().join("plugins/voicemap.vst3/Contents/code"), "vst3").unwrap();
+    fs::write(package.path().join("plugins/voicemap.clap"), "clap").unwrap();
+    let settings = serde_json::json!({"version": 1, "preferences": {"window_size": SMALLEST_WINDOW}});
+    fs::write(home.join("settings.json"), settings.to_string()).unwrap();
+
+    let mut view = unseen_view_with(home, Some(Default::default()));
+    let places = ["Settings", "Install plugins"].map(|label| press(&mut view, label));
+    let _app = Running(room.command(app.to_str().unwrap()).env("DISPLAY", &display).spawn().unwrap());
+    let installed = home.join(".vst3/voicemap.vst3/Contents/code");
+    crate::waiting::wait_until("the plugins are installed", || {
+        for place in places {
+            crate::mouse::click(&display, place);
+            std::thread::sleep(std::time::Duration::from_millis(700));
+        }
+        installed.exists()
+    });
+    assert_eq!([home.join(".clap/voicemap.clap"), installed].map(|path| fs::read(path).unwrap()), [b"clap", b"vst3"]);
+}
