@@ -1,13 +1,15 @@
-//! The project's chores: `cargo xtask run`, `test`, `lint`, `bundle`, `screenshots` and `train-maps`. Each installs what
-//! it lacks first.
+//! The project's chores. Each installs the system packages that it lacks first.
 
+mod cross;
+mod package;
 mod packages;
 mod python;
+mod release;
 mod screenshots;
 mod train_maps;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -17,48 +19,52 @@ Usage: cargo xtask <chore>
   run [ARGS]   Build and start the app, or one of its commands: cargo xtask run --demo
   test         Run every test. With VOICEMAP_DATA set, also those on real recordings
   lint         Check formatting, and run clippy, ruff and mypy
+  cross-check  Check that the code compiles for Windows and macOS
   bundle       Build the CLAP and VST3 plugins into target/bundled
-  screenshots  Remake the manual's pictures of the window, with the recordings in VOICEMAP_DATA
+  install      Build the plugins, and put them where DAWs look
+  package      Make this system's archive, installer or disk image in target/package
+  screenshots  Remake the manual's pictures, with the recordings in VOICEMAP_DATA
   train-maps   Rebuild the shipped maps, or those named, from the recordings in VOICEMAP_DATA";
-
-const PLUGIN: &str = "voicemap-plugin";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (chore, rest) = arguments.split_first().map_or(("", &[][..]), |(chore, rest)| (chore.as_str(), rest));
     match chore {
-        "run" => start_app(rest),
+        "run" => release::start_app(rest),
         "test" => test(),
         "lint" => lint(),
-        "bundle" => bundle(rest),
-        "screenshots" => screenshots::screenshots(),
+        "cross-check" => cross::cross_check(),
+        "bundle" => release::bundle(rest).map(drop),
+        "install" => release::install(),
+        "package" => package::package(),
+        "screenshots" => screenshots::screenshots(rest),
         "train-maps" => train_maps::train_maps(rest),
         _ => bail!("{USAGE}"),
     }
 }
 
-/// Stays in the caller's folder, which the paths in `arguments` are relative to.
-fn start_app(arguments: &[String]) -> Result<()> {
-    packages::install(&[packages::BUILD, packages::WINDOW])?;
-    run(cargo()
-        .current_dir(std::env::current_dir()?)
-        .args(["run", "--release", "--package", "voicemap", "--"])
-        .args(arguments))
-}
-
 fn test() -> Result<()> {
     packages::install(&[packages::BUILD, packages::WINDOW, packages::TESTS, packages::PYTHON])?;
-    // The whole workspace each time: asking for less would change the features, and build the dependencies again.
-    run(cargo().args(["build", "--workspace", "--all-targets"]))?;
-    let bundles = make_bundles(&[])?;
+    let (programs, bundles) = build_for_tests()?;
 
     let mut tests = cargo();
     tests.args(["test", "--workspace", "--no-fail-fast"]).env("VOICEMAP_CLAP", bundles.join("voicemap.clap"));
-    if let Some(data) = std::env::var_os("VOICEMAP_DATA") {
-        tests.env("VOICEMAP_DATA", root().join(data)).args(["--", "--include-ignored"]);
+    if let Ok(data) = data_folder() {
+        tests.env("VOICEMAP_DATA", data).args(["--", "--include-ignored"]);
     }
     run(&mut tests)?;
-    run(python::with_tools()?.arg("plugin/tests/vst3_host.py").arg(bundles.join("voicemap.vst3")))
+    run(python::with_tools()?.arg("plugin/tests/vst3_host.py").arg(bundles.join("voicemap.vst3")))?;
+    if cfg!(target_os = "linux") {
+        run(Command::new(root().join("packaging/linux/try.sh")).arg(package::gather(&programs, &bundles)?))?;
+    }
+    Ok(())
+}
+
+/// Returns the folders of the programs and of the plugins.
+fn build_for_tests() -> Result<(PathBuf, PathBuf)> {
+    // The whole workspace each time: asking for less would change the features, and build the dependencies again.
+    run(cargo().args(["build", "--workspace", "--lib", "--bins", "--tests"]))?;
+    Ok((target_folder().join("debug"), release::make_bundles(&[])?))
 }
 
 fn lint() -> Result<()> {
@@ -66,25 +72,6 @@ fn lint() -> Result<()> {
     run(cargo().args(["fmt", "--all", "--check"]))?;
     python::lint()?;
     run(cargo().args(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))
-}
-
-/// `arguments` go to `cargo build`, such as a `--target`.
-fn bundle(arguments: &[String]) -> Result<()> {
-    packages::install(&[packages::BUILD, packages::WINDOW])?;
-    let arguments = [&["--release".to_owned()], arguments].concat();
-    run(cargo().args(["build", "--package", PLUGIN]).args(&arguments))?;
-    let bundles = make_bundles(&arguments)?;
-    eprintln!("Copy voicemap.clap or voicemap.vst3 from {} into your DAW's plugin folder.", bundles.display());
-    Ok(())
-}
-
-/// Bundles the plugin that a build with these arguments made. Returns the folder.
-fn make_bundles(build_arguments: &[String]) -> Result<PathBuf> {
-    let target = target_folder();
-    // The bundler looks for bundler.toml in the current folder.
-    std::env::set_current_dir(root())?;
-    nice_plug_xtask::bundle(&target, PLUGIN, build_arguments, false)?;
-    Ok(target.join("bundled"))
 }
 
 fn root() -> &'static Path {
@@ -108,9 +95,20 @@ fn cargo() -> Command {
 }
 
 fn run(command: &mut Command) -> Result<()> {
+    output(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// Runs a command that must succeed, and returns what it printed.
+fn output(command: &mut Command) -> Result<String> {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
-    ensure!(status.success(), "`{line}` failed ({status})");
-    Ok(())
+    let output = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(output.status.success(), "`{line}` failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The folder of real recordings.
+fn data_folder() -> Result<PathBuf> {
+    Ok(root().join(std::env::var_os("VOICEMAP_DATA").context("set VOICEMAP_DATA to the data folder")?))
 }

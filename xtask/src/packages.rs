@@ -1,10 +1,10 @@
 //! The system packages that Linux needs, by their Debian names. macOS and Windows need none.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::run;
+use crate::{output, run};
 
 pub const BUILD: &[&str] = &["pkg-config", "libasound2-dev"];
 /// Loaded when a window opens.
@@ -18,7 +18,8 @@ pub const WINDOW: &[&str] = &[
     "libxkbcommon-x11-0",
     "libxrandr2",
 ];
-/// A virtual microphone, screen and mouse, a browser for the listening page, a PDF reader, and what the VST3 host loads.
+/// A virtual microphone, screen and mouse, a browser for the listening page, a PDF reader, what the VST3 host loads,
+/// and a check of the desktop entry.
 pub const TESTS: &[&str] = &[
     "pulseaudio",
     "pulseaudio-utils",
@@ -28,7 +29,10 @@ pub const TESTS: &[&str] = &[
     "chromium-driver",
     "poppler-utils",
     "libatomic1",
+    "desktop-file-utils",
 ];
+/// What the manual's pictures need besides: a window manager, a DAW, and tools for sound and pictures.
+pub const PICTURES: &[&str] = &["openbox", "ardour", "jackd2", "libasound2-plugins", "sox", "imagemagick"];
 pub const PYTHON: &[&str] = &["python3", "python3-venv"];
 
 /// Installs those that are missing, saying so. Without apt it can only say what is needed.
@@ -37,13 +41,15 @@ pub fn install(groups: &[&[&str]]) -> Result<()> {
         return Ok(());
     }
     let wanted = groups.concat();
-    if output(Command::new("apt-get").arg("--version")).is_none() {
+    if output(Command::new("apt-get").arg("--version")).is_err() {
         eprintln!(
             "If what follows fails, install your system's equivalents of these Debian packages: {}",
             wanted.join(" ")
         );
         return Ok(());
     }
+    let known = output(Command::new("dpkg-query").args(["--show", "--showformat=${Package} ${db:Status-Status}\n"]))?;
+    let is_installed = |package: &str| known.lines().any(|line| line.split_once(' ') == Some((package, "installed")));
     let missing: Vec<&str> = wanted.into_iter().filter(|package| !is_installed(package)).collect();
     if missing.is_empty() {
         return Ok(());
@@ -58,20 +64,10 @@ pub fn install(groups: &[&[&str]]) -> Result<()> {
         .with_context(|| format!("run `apt-get install {names}` as an administrator, and try again"))
 }
 
-fn is_installed(package: &str) -> bool {
-    let statuses = output(Command::new("dpkg-query").args(["--show", "--showformat=${db:Status-Status}\n", package]));
-    statuses.is_some_and(|statuses| statuses.lines().any(|status| status == "installed"))
-}
-
 fn apt_get() -> Command {
-    let is_root = output(Command::new("id").arg("-u")).is_some_and(|id| id.trim() == "0");
+    let is_root = output(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0");
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     // Standard output belongs to the command that the user asked for.
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet"]).stdout(std::io::stderr());
     command
-}
-
-fn output(command: &mut Command) -> Option<String> {
-    let output = command.stderr(Stdio::null()).output().ok().filter(|output| output.status.success())?;
-    String::from_utf8(output.stdout).ok()
 }

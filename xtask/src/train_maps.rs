@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::{cargo, root, run, target_folder};
+use crate::{cargo, data_folder, root, run, target_folder};
 
 const PHON_TOOLS: &str =
     "Formant means of Bradlow 1995, Fourakis et al. 1999 and Aronson et al. 1996, in phonTools=MIT";
@@ -20,7 +20,7 @@ const EMOTIONS: [&str; 5] = ["anger", "boredom", "pleasure", "sadness", "neutral
 
 /// `names` picks some of the maps. None means all.
 pub fn train_maps(names: &[String]) -> Result<()> {
-    let data = root().join(std::env::var_os("VOICEMAP_DATA").context("set VOICEMAP_DATA to the data folder")?);
+    let data = data_folder()?;
     let work = target_folder().join("train-maps");
     fs::create_dir_all(&work)?;
     let release = ["run", "--release", "--package", "voicemap", "--no-default-features", "--features", "cli"];

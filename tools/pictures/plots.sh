@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# Draws the pictures of lab.md. Usage, from the project's root: VOICEMAP_DATA=... docs/images/lab.sh VOICEMAP
-# Needs Debian's imagemagick.
+# Draws the pictures of lab.md. `cargo xtask screenshots plots` runs it, with the program's path.
 set -euo pipefail
-voicemap=$(realpath "$1") images=$(realpath "$(dirname "$0")") data=$(realpath "$VOICEMAP_DATA")
+voicemap=$(realpath "$1") images=$(realpath "$(dirname "$0")/../../docs/images") data=$(realpath "$VOICEMAP_DATA")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-VOICEMAP_SHOTS=$work VOICEMAP_DATA=$data cargo test --workspace --test live lab::the_wine -- --ignored
 cd "$work"
 
 "$voicemap" train table "$data/tables/wine.csv" --algorithm online --out wine.vmap
@@ -22,4 +20,3 @@ for kind in u-matrix surfaces; do "$voicemap" plot snore.vmap --kind $kind --out
 
 for picture in wine-*.png snore-*.png; do convert "$picture" -resize 50% -strip "$images/$picture"; done
 convert wine-training.gif -fuzz 3% -layers optimize "$images/wine-training.gif"
-convert lab.png -strip "$images/lab.png"

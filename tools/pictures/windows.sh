@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Takes the screenshots in this folder, on a virtual screen, with EmoDB sentences played into a virtual microphone.
-# Usage: VOICEMAP_DATA=... docs/images/make.sh APP VST3_BUNDLE [app] [ardour]
-# Needs Debian's xvfb openbox xdotool imagemagick sox pulseaudio pulseaudio-utils libasound2-plugins ardour jackd2.
+# Photographs the app and the plugin on a virtual screen, with EmoDB sentences played into a virtual microphone.
+# `cargo xtask screenshots` runs it: VOICEMAP_DATA=... windows.sh APP VST3_BUNDLE [app] [ardour]
 # LINGER_S keeps Ardour open for that long afterwards, to try things by hand.
 set -euo pipefail
-app=$(realpath "$1") bundle=$(realpath "$2") images=$(realpath "$(dirname "$0")")
+app=$(realpath "$1") bundle=$(realpath "$2") images=$(realpath "$(dirname "$0")/../../docs/images")
 shift 2
 emodb=$(realpath "$VOICEMAP_DATA/emotion/emodb")
 cd "$(mktemp -d)"
