@@ -59,19 +59,24 @@ fn triangle(picture: &mut image::RgbImage, clip: Rect, corners: [Vertex; 3], tex
         f64::from(to.x - from.x) * (at[1] - f64::from(from.y)) - f64::from(to.y - from.y) * (at[0] - f64::from(from.x))
     };
     let (area, bounds) = (side(a, b, [c.x.into(), c.y.into()]), Rect::from_points(&[a, b, c]).intersect(clip));
+    let color_at = |shares: [f32; 3]| {
+        let mix = |value: &dyn Fn(&Vertex) -> f32| (0..3).map(|n| shares[n] * value(&corners[n])).sum::<f32>();
+        let texel = sample(texture, pos2(mix(&|corner| corner.uv.x), mix(&|corner| corner.uv.y)));
+        [0, 1, 2, 3].map(|n| mix(&|corner| corner.color[n].into()) * texel[n] / 255.0)
+    };
+    // Most pixels are in triangles of one colour, and mixing it for each would take minutes in a test build.
+    let is_flat = corners.iter().all(|corner| (corner.uv, corner.color) == (corners[0].uv, corners[0].color));
+    let flat = is_flat.then(|| color_at([1.0, 0.0, 0.0]));
     for y in bounds.top() as u32..bounds.bottom().ceil() as u32 {
         for x in bounds.left() as u32..bounds.right().ceil() as u32 {
             // Just off the centre, so that a pixel on an edge belongs to one triangle only.
             let at = [f64::from(x) + 0.50013, f64::from(y) + 0.50007];
-            let shares = [side(b, c, at), side(c, a, at), side(a, b, at)].map(|part| (part / area) as f32);
-            if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
-                continue;
-            }
-            let mix = |value: &dyn Fn(&Vertex) -> f32| (0..3).map(|n| shares[n] * value(&corners[n])).sum::<f32>();
-            let texel = sample(texture, pos2(mix(&|corner| corner.uv.x), mix(&|corner| corner.uv.y)));
-            let color = [0, 1, 2, 3].map(|n| mix(&|corner| corner.color[n].into()) * texel[n] / 255.0);
-            for (under, over) in picture.get_pixel_mut(x, y).0.iter_mut().zip(color) {
-                *under = (over + f32::from(*under) * (1.0 - color[3] / 255.0)).round() as u8;
+            let shares = [side(b, c, at) / area, side(c, a, at) / area, side(a, b, at) / area];
+            if shares[0] >= 0.0 && shares[1] >= 0.0 && shares[2] >= 0.0 && area != 0.0 {
+                let [red, green, blue, alpha] = flat.unwrap_or_else(|| color_at(shares.map(|share| share as f32)));
+                let (under, through) = (&mut picture.get_pixel_mut(x, y).0, 1.0 - alpha / 255.0);
+                let over = |own: f32, under: u8| (own + f32::from(under) * through + 0.5) as u8;
+                *under = [over(red, under[0]), over(green, under[1]), over(blue, under[2])];
             }
         }
     }

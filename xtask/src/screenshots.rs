@@ -38,7 +38,7 @@ fn tabs() -> Result<()> {
     let taken = target_folder().join("screenshots");
     fs::create_dir_all(&taken)?;
     let tests = ["test", "--workspace", "--test", "live", "--", "--include-ignored"];
-    let filters = ["therapy::", "emotions::", "studio::", "lab::"];
+    let filters = ["therapy::", "emotions::", "studio::", "lab::", "installing::"];
     run(cargo().args(tests).args(filters).env("VOICEMAP_DATA", data_folder()?).env("VOICEMAP_SHOTS", &taken))?;
     for picture in fs::read_dir(root().join("docs/images"))? {
         let picture = picture?;
