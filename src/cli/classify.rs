@@ -1,19 +1,20 @@
 //! `voicemap classify`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::{
+    calibration::Calibration,
     lab,
-    options::{InputOptions, Resources, check_output},
+    options::{InputOptions, Resources},
+    output::deliver,
     progress::Progress,
 };
 use crate::catalog::{self, AnyMap};
-use crate::formats::{manifest, manifest::Entry, results::write_classifications, write_atomically};
-use crate::maps::{Baseline, Map, Reading};
-use crate::training::Listener;
+use crate::formats::{self, manifest::Entry, results::write_classifications};
+use crate::maps::{Map, Reading};
 
 /// Say which vowel or emotion each recording holds, or apply a table or a sound map
 #[derive(clap::Args)]
@@ -38,46 +39,20 @@ pub struct Arguments {
     reader: InputOptions,
 }
 
-/// The baseline of each of `speakers`, from a manifest of neutral recordings.
-pub fn baselines<'a>(
-    calibration: &Path,
-    speakers: impl Iterator<Item = &'a Option<String>>,
-    map: &Map,
-    listener: &Listener,
-) -> Result<Vec<Baseline>> {
-    let (name, place) = (&map.card().name, calibration.display());
-    ensure!(map.can_be_calibrated(), "the map \"{name}\" cannot be calibrated: it was not trained on neutral speech");
-    let mut neutral = manifest::read(calibration)?;
-    neutral.retain(|entry| entry.label.as_ref().is_none_or(|label| label.eq_ignore_ascii_case("neutral")));
-    ensure!(!neutral.is_empty(), "{place}: none of the recordings is labelled neutral");
-    let known = listener.baselines(&neutral).context(place.to_string())?;
-    let only = known.iter().next().filter(|_| known.len() == 1);
-    let own = |speaker: &Option<String>| match (known.get(speaker), only, speaker) {
-        (Some(baseline), ..) | (_, Some((None, baseline)), _) | (_, Some((_, baseline)), None) => Ok(baseline.clone()),
-        (.., Some(speaker)) => Err(anyhow::anyhow!("{place}: there is no neutral recording of \"{speaker}\"")),
-        (.., None) => {
-            Err(anyhow::anyhow!("{place}: it has several speakers, and the recordings do not say whose they are"))
-        }
-    };
-    speakers.map(own).collect()
-}
-
 /// Reads the map for each entry: whole, or with `words` for its first word's length.
 pub fn readings(
     entries: &[Entry],
     map: &Map,
-    calibration: Option<&Path>,
+    calibration: Option<&Calibration>,
     words: bool,
     resources: &Resources,
 ) -> Result<(Vec<Option<Reading>>, Progress)> {
     resources.on_all_jobs(|| {
         let (listener, speakers) = (resources.listener(map.feature_set())?, entries.iter().map(|entry| &entry.speaker));
-        let baselines = calibration.map(|path| baselines(path, speakers, map, &listener)).transpose()?;
+        let baselines = calibration.map(|own| own.baselines(speakers, &listener)).transpose()?;
         let progress = Progress::new("Listening", entries.len());
         let read = |(row, entry): (usize, &Entry)| {
-            let heard =
-                listener.hear_file(&entry.path).map_err(|error| progress.heard(&entry.path, Err(error))).ok()?;
-            progress.heard(&entry.path, Ok(&heard));
+            let heard = progress.hear(&listener, &entry.path)?;
             let features = if words { heard.opening.or(heard.whole) } else { heard.whole }?;
             Some(map.read(&features, baselines.as_ref().map(|baselines| &baselines[row])))
         };
@@ -89,6 +64,8 @@ pub fn readings(
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { manifest, calibration, out, reader: InputOptions { resources, .. }, .. } = arguments;
+    let outputs = resources.outputs(out)?;
+    outputs.spare([&arguments.map])?;
     let map = match catalog::any_map(&arguments.map)? {
         AnyMap::Voice(map) => map,
         AnyMap::Table(map) => {
@@ -98,21 +75,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 arguments.map,
                 map.kind()
             );
-            out.iter().try_for_each(|out| check_output(out, [Path::new(&arguments.map)]))?;
-            return lab::classify(manifest, &map, out.as_deref(), &arguments.reader);
+            let rows = lab::Rows::read(manifest, &map, &outputs, &arguments.reader)?;
+            rows.write_csv(&map, false, out.as_deref())?;
+            return rows.progress.finish();
         }
     };
-    let entries =
-        manifest::read(manifest).with_context(|| format!("\"{}\" is a voice map, for recordings", arguments.map))?;
-    if let Some(out) = out {
-        let inputs = entries.iter().map(|entry| &entry.path).chain([manifest]).chain(calibration).map(PathBuf::as_path);
-        check_output(out, inputs.chain([Path::new(&arguments.map)]))?;
-    }
-    let (readings, progress) = readings(&entries, &map, calibration.as_deref(), false, resources)?;
+    let entries = outputs.manifest(manifest).map_err(|error| match error.downcast_ref() {
+        Some(formats::Error { cause: formats::Cause::Malformed(_), .. }) => {
+            error.context(format!("\"{}\" is a voice map, for recordings", arguments.map))
+        }
+        _ => error,
+    })?;
+    let calibration = calibration.as_ref().map(|path| Calibration::read(path, &map, &outputs)).transpose()?;
+    let (readings, progress) = readings(&entries, &map, calibration.as_ref(), false, resources)?;
     let rows: Vec<_> = entries.iter().zip(readings).collect();
-    match out {
-        Some(out) => write_atomically(out, |file| write_classifications(file, &map, &rows))?,
-        None => write_classifications(std::io::stdout().lock(), &map, &rows)?,
-    }
+    deliver(out.as_deref(), |to| write_classifications(to, &map, &rows))?;
     progress.finish()
 }

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::options::{Resources, check_output};
+use super::options::Resources;
+use super::output::{Outputs, deliver};
 use super::progress::Progress;
 use crate::catalog;
 use crate::formats::speaker_details::{self, Details};
-use crate::formats::{manifest::Entry, results::Table, write_atomically};
+use crate::formats::{manifest::Entry, results::Table};
 use crate::maps::{Map, speaker_fingerprint};
 use crate::practice::therapy::{Group, Hits, Standing, Tally, reference::described};
 use crate::records::people::Sex;
+use crate::training::Listener;
 
 /// Score each speaker's recordings, and say how far they lie from a group's
 #[derive(clap::Args)]
@@ -56,18 +58,17 @@ struct Speaker {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { manifest, reference, out, resources, .. } = arguments;
-    let (map, entries) = (catalog::map(&arguments.map)?, crate::formats::manifest::read(manifest)?);
-    let members = reference.as_deref().map(|path| members(path, arguments)).transpose()?.unwrap_or_default();
+    let outputs = resources.outputs(out)?;
+    outputs.spare([&arguments.map])?;
+    let (map, entries) = (catalog::map(&arguments.map)?, outputs.manifest(manifest)?);
+    let members = reference.as_deref().map(|path| members(path, arguments, &outputs)).transpose()?.unwrap_or_default();
     check_labels(manifest, &entries, &map)?;
     reference.iter().try_for_each(|path| check_labels(path, &members, &map))?;
-    if let Some(out) = out {
-        let inputs = entries.iter().chain(&members).map(|entry| &entry.path).chain([manifest]).chain(reference);
-        check_output(out, inputs.map(PathBuf::as_path).chain([Path::new(&arguments.map)]))?;
-    }
     let by_label = entries.iter().chain(&members).all(|entry| entry.label.is_some()) && !map.labels().is_empty();
+    let listener = resources.listener(map.feature_set())?;
     let progress = Progress::new("Listening", entries.len() + members.len());
-    let [speakers, group] = [&entries, &members].map(|entries| listen(entries, &map, by_label, resources, &progress));
-    let (speakers, group) = (speakers?, group?);
+    let [speakers, group] = resources
+        .on_all_jobs(|| Ok([&entries, &members].map(|own| listen(own, &map, by_label, &listener, &progress))))?;
     progress.bar.finish_and_clear();
 
     let (trained_on, mut rows) = (Hits::of_training(&map), Vec::new());
@@ -89,20 +90,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         rows.push((speaker, Standing::new(&speaker.hits, &others)));
     }
-    match out {
-        Some(out) => write_atomically(out, |file| write(file, &rows))?,
-        None => write(std::io::stdout().lock(), &rows)?,
-    }
+    deliver(out.as_deref(), |to| write(to, &rows))?;
     progress.finish()
 }
 
-fn members(reference: &Path, arguments: &Arguments) -> Result<Vec<Entry>> {
+fn members(reference: &Path, arguments: &Arguments, outputs: &Outputs) -> Result<Vec<Entry>> {
     let sex = arguments.sex.as_deref().map(|sex| if sex == "f" { Sex::Female } else { Sex::Male });
     let group = Group { ages: arguments.ages, sex, tag: arguments.tag.clone() };
     let belongs =
         |details: &Details| group.takes_in(&described("", details), details.age_years.map(|years| years as u32));
-    let rows = speaker_details::read(reference)?.into_iter();
-    let members: Vec<Entry> = rows.filter(|(_, details)| belongs(details)).map(|(entry, _)| entry).collect();
+    let rows = speaker_details::read(reference)?;
+    outputs.spare(rows.iter().map(|(entry, _)| entry.path.as_path()).chain([reference]))?;
+    let members: Vec<Entry> =
+        rows.into_iter().filter(|(_, details)| belongs(details)).map(|(entry, _)| entry).collect();
     ensure!(!members.is_empty(), "{}: no speaker has that age, sex and tag", reference.display());
     Ok(members)
 }
@@ -127,21 +127,12 @@ fn check_labels(manifest: &Path, entries: &[Entry], map: &Map) -> Result<()> {
 }
 
 /// In the order in which they first appear.
-fn listen(
-    entries: &[Entry],
-    map: &Map,
-    by_label: bool,
-    resources: &Resources,
-    progress: &Progress,
-) -> Result<Vec<Speaker>> {
-    let listener = resources.listener(map.feature_set())?;
+fn listen(entries: &[Entry], map: &Map, by_label: bool, listener: &Listener, progress: &Progress) -> Vec<Speaker> {
     let read = |entry: &Entry| {
-        let heard = listener.hear_file(&entry.path).map_err(|error| progress.heard(&entry.path, Err(error))).ok()?;
-        progress.heard(&entry.path, Ok(&heard));
-        let features = heard.whole.filter(|features| map.locate(features, None).0.is_familiar())?;
-        Some(map.read(&features, None))
+        let (reading, is_familiar) = map.read_with_familiarity(&progress.hear(listener, &entry.path)?.whole?, None);
+        is_familiar.then_some(reading)
     };
-    let readings: Vec<_> = resources.on_all_jobs(|| Ok(entries.par_iter().map(read).collect()))?;
+    let readings: Vec<_> = entries.par_iter().map(read).collect();
     let mut speakers: Vec<Speaker> = Vec::new();
     for (entry, reading) in entries.iter().zip(readings) {
         let place = speakers.iter().rposition(|speaker| speaker.name == entry.speaker).unwrap_or_else(|| {
@@ -156,7 +147,7 @@ fn listen(
             .extend(reading.predicted.zip(label.as_ref()).map(|(heard, label)| map.labels()[heard] == *label));
         speaker.hits.add(0, map, &label.filter(|_| by_label).unwrap_or_default(), reading.unit);
     }
-    Ok(speakers)
+    speakers
 }
 
 fn write(out: impl Write, rows: &[(&Speaker, Option<Standing>)]) -> std::io::Result<()> {

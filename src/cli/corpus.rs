@@ -1,5 +1,6 @@
 //! `voicemap corpus`.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -76,10 +77,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             fail_if_any(&failures)
         }
         Command::List => {
-            println!("speakers  takes  name");
+            let mut out = std::io::stdout().lock();
+            writeln!(out, "speakers  takes  name")?;
             for plan in records.read(corpora::plans)? {
                 let corpus = records.read(|db| Corpus::load(db, plan.id))?;
-                println!("{:>8} {:>6}  {}", corpus.speakers.len(), corpus.kept().count(), plan.name);
+                writeln!(out, "{:>8} {:>6}  {}", corpus.speakers.len(), corpus.kept().count(), plan.name)?;
             }
             Ok(())
         }

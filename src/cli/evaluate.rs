@@ -1,6 +1,7 @@
 //! `voicemap evaluate`.
 
 use std::{
+    collections::HashSet,
     io::Write,
     path::{Path, PathBuf},
 };
@@ -8,14 +9,16 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
+    calibration::Calibration,
     classify, lab,
-    options::{InputOptions, Kind, RecipeOptions, check_output},
+    options::{InputOptions, Kind, RecipeOptions},
+    output::{Outputs, deliver},
     progress::Progress,
     report, train,
 };
 use crate::catalog::{self, AnyMap};
 use crate::draw::{Palette, PictureFormat, confusion_picture};
-use crate::formats::{manifest, manifest::Entry, write_atomically};
+use crate::formats::{has_extension, manifest::Entry};
 use crate::maps::{Map, speaker_fingerprint};
 use crate::training::{Answer, Evaluation, cross_validate};
 
@@ -76,18 +79,19 @@ struct Report<'a> {
 }
 
 fn form_of(out: &Path) -> Result<Form> {
-    Ok(match out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
-        Some("txt") => Form::Text,
-        Some("json") => Form::Json,
-        _ => Form::Picture(
-            PictureFormat::of(out)
-                .with_context(|| format!("{}: the name must end in .txt, .json, .svg or .png", out.display()))?,
-        ),
-    })
+    let picture = PictureFormat::of(out).map(Form::Picture);
+    let form = picture.or(has_extension(out, &["txt"]).then_some(Form::Text));
+    let form = form.or(has_extension(out, &["json"]).then_some(Form::Json));
+    form.with_context(|| format!("{}: the name must end in .txt, .json, .svg or .png", out.display()))
 }
 
 /// Keeps the entries that it is fair to score, and says which were dropped.
-fn fair_entries(arguments: &Arguments, map: &Map, mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
+fn fair_entries(
+    arguments: &Arguments,
+    map: &Map,
+    calibration: Option<&Calibration>,
+    mut entries: Vec<Entry>,
+) -> Result<Vec<Entry>> {
     let place = arguments.manifest.display();
     ensure!(!map.labels().is_empty(), "the map \"{}\" has no labels, so it cannot be scored", map.card().name);
     if let Some(entry) = entries.iter().find(|entry| entry.label.is_none()) {
@@ -109,20 +113,21 @@ fn fair_entries(arguments: &Arguments, map: &Map, mut entries: Vec<Entry>) -> Re
     drop(&format!("whose labels are not among the map's ({})", map.labels().join(", ")), &|entry| {
         entry.label.as_ref().is_none_or(|label| !map.labels().contains(&map.kind().label(label)))
     })?;
-    if let Some(calibration) = &arguments.calibration {
-        let neutral: Vec<_> = manifest::read(calibration)?.iter().flat_map(|entry| entry.path.canonicalize()).collect();
+    if let Some(calibration) = calibration {
+        let neutral: HashSet<_> = calibration.listed.iter().flat_map(|entry| entry.path.canonicalize()).collect();
         drop("used for calibration", &|entry| entry.path.canonicalize().is_ok_and(|path| neutral.contains(&path)))?;
     }
     Ok(entries)
 }
 
-fn score_map(arguments: &Arguments, map: &Map, entries: Vec<Entry>) -> Result<(Evaluation, Progress)> {
-    let Arguments { calibration, words, reader: InputOptions { resources, .. }, .. } = arguments;
-    let entries = fair_entries(arguments, map, entries)?;
+fn score_map(arguments: &Arguments, map: &Map, outputs: &Outputs) -> Result<(Evaluation, Progress)> {
+    let Arguments { manifest, calibration, words, reader: InputOptions { resources, .. }, .. } = arguments;
+    let calibration = calibration.as_ref().map(|path| Calibration::read(path, map, outputs)).transpose()?;
+    let entries = fair_entries(arguments, map, calibration.as_ref(), outputs.manifest(manifest)?)?;
     if entries.iter().any(|entry| entry.speaker.is_none()) {
         eprintln!("voicemap: not every speaker is named, so nothing shows that the map has not heard them");
     }
-    let (readings, progress) = classify::readings(&entries, map, calibration.as_deref(), *words, resources)?;
+    let (readings, progress) = classify::readings(&entries, map, calibration.as_ref(), *words, resources)?;
     let answer = |(entry, reading): (Entry, Option<_>)| {
         let label = map.kind().label(&entry.label.unwrap_or_default());
         let mut answer = Answer { label, speaker: entry.speaker, ..Answer::default() };
@@ -135,8 +140,8 @@ fn score_map(arguments: &Arguments, map: &Map, entries: Vec<Entry>) -> Result<(E
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { manifest, out, reader: InputOptions { resources, .. }, .. } = arguments;
     let form = out.as_deref().map_or(Ok(if arguments.json { Form::Json } else { Form::Text }), form_of)?;
-    out.iter()
-        .try_for_each(|out| check_output(out, arguments.calibration.iter().chain([manifest]).map(PathBuf::as_path)))?;
+    let outputs = resources.outputs(out)?;
+    outputs.spare(&arguments.map)?;
     ensure!(
         arguments.train.is_some() || !arguments.recipe.are_given(),
         "options for training cannot be used with --map"
@@ -152,16 +157,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "--words and --calibration are for voice maps"
     );
     let (evaluation, progress) = match (&map, kind) {
-        (Some(AnyMap::Voice(map)), _) => score_map(arguments, map, manifest::read(manifest)?)?,
+        (Some(AnyMap::Voice(map)), _) => score_map(arguments, map, &outputs)?,
         (Some(AnyMap::Table(map)), _) => {
-            lab::of_map(manifest, map, arguments.new_speakers, out.as_deref(), &arguments.reader)?
+            lab::of_map(manifest, map, arguments.new_speakers, &outputs, &arguments.reader)?
         }
         (None, Some(kind)) if items.is_some() => {
-            lab::of_recipe(kind, manifest, &arguments.recipe, folds, out.as_deref(), &arguments.reader)?
+            lab::of_recipe(kind, manifest, &arguments.recipe, folds, &outputs, &arguments.reader)?
         }
         (None, kind) => resources.on_all_jobs(|| {
             let recipe = arguments.recipe.recipe(kind.context("name a map with --map, or a kind with --train")?)?;
-            let (examples, progress) = train::examples(manifest, &manifest::read(manifest)?, &recipe, resources)?;
+            let (examples, progress) = train::examples(manifest, &outputs.manifest(manifest)?, &recipe, resources)?;
             let evaluation = cross_validate(&examples, &recipe, folds, arguments.words);
             Ok((evaluation.context(manifest.display().to_string())?, progress))
         })?,
@@ -174,9 +179,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         Form::Picture(format) => confusion_picture(&evaluation, items, &Palette::LIGHT).write(format, to),
     };
-    match out {
-        Some(out) => write_atomically(out, write)?,
-        None => write(&mut std::io::stdout())?,
-    }
+    deliver(out.as_deref(), write)?;
     progress.finish().context("recordings that could not be read count as wrong")
 }

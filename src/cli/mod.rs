@@ -1,8 +1,10 @@
 //! The command line. Results go to standard output or `--out`; progress and messages go to standard error.
 
 mod analyze;
+mod calibration;
 mod classify;
 mod compare;
+mod completions;
 mod corpus;
 #[cfg(feature = "app")]
 mod devices;
@@ -15,11 +17,12 @@ mod listen;
 #[cfg(feature = "app")]
 mod open;
 mod options;
+mod output;
 mod progress;
 mod report;
 mod train;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
@@ -52,10 +55,12 @@ enum Command {
     Monitor(lab::monitor::Arguments),
     #[cfg(feature = "app")]
     InstallPlugins(install_plugins::Arguments),
+    Completions(completions::Arguments),
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // Windows leaves it to each program to expand takes\*.wav.
+    let arguments = Arguments::parse_from(wild::args_os());
     let result = match arguments.command {
         #[cfg(feature = "app")]
         None => open::run(&arguments.app),
@@ -76,9 +81,12 @@ pub fn main() -> ExitCode {
         Some(Command::Monitor(arguments)) => lab::monitor::run(&arguments),
         #[cfg(feature = "app")]
         Some(Command::InstallPlugins(arguments)) => install_plugins::run(&arguments),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as head, has all that it wants.
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("voicemap: {error:#}");
             ExitCode::FAILURE

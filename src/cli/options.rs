@@ -1,15 +1,10 @@
 //! Options that several commands share.
 
-use std::{
-    num::NonZeroUsize,
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{num::NonZeroUsize, ops::ControlFlow, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::{lab::TableOptions, progress::bar};
+use super::{lab::TableOptions, output::Outputs, progress::bar};
 use crate::catalog::encoder;
 use crate::features::{FeatureSet, clip::SoundSet, neural::Encoder};
 use crate::maps::MapKind;
@@ -53,6 +48,13 @@ impl Resources {
             ControlFlow::Continue(())
         };
         Ok(Some(encoder::download(&mut on_progress)?))
+    }
+
+    /// The guard for `files`, which knows of the encoder.
+    pub fn outputs<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Result<Outputs> {
+        let outputs = Outputs::new(files)?;
+        outputs.spare([encoder::file(self.encoder.as_deref())])?;
+        Ok(outputs)
     }
 
     pub fn listener(&self, set: FeatureSet) -> Result<Listener> {
@@ -151,18 +153,4 @@ impl RecipeOptions {
     pub fn are_given(&self) -> bool {
         *self != Self::default()
     }
-}
-
-/// Refuses, before any slow work, an output that would replace an input or has no folder to go in.
-pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "{}: there is no folder {}", out.display(), folder.display());
-    ensure!(!out.is_dir(), "{}: this is a folder, not a file", out.display());
-    if let Ok(existing) = out.canonicalize()
-        && existing.is_file()
-        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
-    {
-        bail!("{}: this is one of the inputs, and would be lost; choose another --out", out.display());
-    }
-    Ok(())
 }

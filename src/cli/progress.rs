@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::formats;
-use crate::training::Heard;
+use crate::training::{Heard, Listener};
 
 /// It shows only on a terminal. `counter` is an indicatif template for the text after the bar.
 pub fn bar(action: &str, length: u64, counter: &str) -> ProgressBar {
@@ -18,6 +18,15 @@ pub fn bar(action: &str, length: u64, counter: &str) -> ProgressBar {
     ProgressBar::new(length)
         .with_style(style.expect("the template is well formed"))
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// What was wrong with a recording that could still be read.
+pub fn remarks(heard: &Heard) -> impl Iterator<Item = &str> {
+    heard
+        .warning
+        .as_deref()
+        .into_iter()
+        .chain(heard.whole.is_none().then_some("no speech that can be measured was found"))
 }
 
 /// A file moves the bar by this many steps, so that a long one can move it bit by bit.
@@ -46,15 +55,17 @@ impl Progress {
     /// Counts a recording as done, and says what was wrong with it.
     pub fn heard(&self, path: &Path, heard: Result<&Heard, formats::Error>) {
         match heard {
-            Ok(heard) => {
-                heard.warning.iter().for_each(|warning| self.warn(path, warning));
-                if heard.whole.is_none() {
-                    self.warn(path, "no speech that can be measured was found");
-                }
-            }
+            Ok(heard) => remarks(heard).for_each(|remark| self.warn(path, remark)),
             Err(error) => self.fail(error),
         }
         self.bar.inc(STEPS_PER_FILE);
+    }
+
+    /// Listens to a recording, and counts it as done.
+    pub fn hear(&self, listener: &Listener, path: &Path) -> Option<Heard> {
+        let heard = listener.hear_file(path).map_err(|error| self.heard(path, Err(error))).ok()?;
+        self.heard(path, Ok(&heard));
+        Some(heard)
     }
 
     /// Fails if any file did. Call it once the others' results are safe.

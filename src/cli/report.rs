@@ -58,9 +58,10 @@ pub fn evaluation(evaluation: &Evaluation, items: Option<&str>) -> String {
 /// The first column to the left, the others to the right.
 fn table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
     let cell = |(column, text): (usize, &String)| match column {
-        0 => format!("{text:<0$}", width(0)),
-        _ => format!("  {text:>0$}", width(column)),
+        0 => format!("{text}{}", " ".repeat(widths[0] - text.chars().count())),
+        _ => format!("  {}{text}", " ".repeat(widths[column] - text.chars().count())),
     };
     rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect()
 }

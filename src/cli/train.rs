@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     lab,
-    options::{InputOptions, Kind, RecipeOptions, Resources, check_output},
+    options::{InputOptions, Kind, RecipeOptions, Resources},
     progress::Progress,
     report,
 };
-use crate::formats::{manifest, manifest::Entry, vmap};
+use crate::formats::{manifest::Entry, stem, vmap};
 use crate::maps::{Card, MapKind, Source, table::TableCard};
 use crate::training::{self, Examples, Recipe};
 
@@ -69,10 +69,6 @@ pub fn examples(
     Ok((examples, progress))
 }
 
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { manifest, out, reader: InputOptions { resources, .. }, .. } = arguments;
     let unstated = || vec![Source { name: stem(manifest), licence: "not stated".into() }];
@@ -88,8 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let card = TableCard { name: card.name, sources: card.sources, ..TableCard::default() };
         return lab::train(arguments.kind, manifest, &arguments.recipe, card, out, &arguments.reader);
     }
-    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, manifest::read(manifest)?);
-    check_output(out, entries.iter().map(|entry| entry.path.as_path()).chain([manifest.as_path()]))?;
+    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, resources.outputs([out])?.manifest(manifest)?);
     resources.on_all_jobs(|| {
         let (examples, progress) = examples(manifest, &entries, &recipe, resources)?;
         let map = training::train(&examples, &recipe, card).context(manifest.display().to_string())?;

@@ -104,7 +104,7 @@ fn element(shape: &Shape) -> io::Result<String> {
                 Align::Right => "end",
             },
             paint("fill", font.color),
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred_from_xml, " ")
         ),
         Shape::Wash { rect, color: Color([red, green, blue, _]), columns, opacities } => {
             let mut image = blank(*columns, opacities.len() / columns)?;
@@ -115,6 +115,10 @@ fn element(shape: &Shape) -> io::Result<String> {
             format!("<image {} preserveAspectRatio='none' xlink:href='data:image/png;base64,{png}'/>", bounds(*rect))
         }
     })
+}
+
+fn is_barred_from_xml(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}')
 }
 
 fn bounds(rect: Rect) -> String {

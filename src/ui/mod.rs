@@ -208,7 +208,7 @@ impl View {
 
 /// On the Live screen, a map is put to use and anything else is played.
 fn open_dropped(path: PathBuf, stage: &mut Stage) {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmap")) {
+    if !crate::formats::has_extension(&path, &["vmap"]) {
         return stage.outcome.requests.push(SourceRequest::Play(path));
     }
     match crate::catalog::map(&path.to_string_lossy()) {

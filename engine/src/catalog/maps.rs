@@ -68,12 +68,11 @@ pub enum AnyMap {
 
 /// As [`map`], but a file may also hold a table or a sound map.
 pub fn any_map(name_or_path: &str) -> Result<AnyMap, Error> {
-    let shipped = SHIPPED_MAPS.iter().any(|map| map.name == name_or_path);
-    match std::fs::read(name_or_path).ok().filter(|bytes| !shipped && table_map::is_one(bytes)) {
-        Some(bytes) => {
-            let map = table_map::parse(&bytes).map_err(|cause| formats::Error::new(name_or_path, cause))?;
-            Ok(AnyMap::Table(map.into()))
-        }
-        None => map(name_or_path).map(AnyMap::Voice),
+    if SHIPPED_MAPS.iter().any(|map| map.name == name_or_path) || !Path::new(name_or_path).exists() {
+        return map(name_or_path).map(AnyMap::Voice);
     }
+    Ok(vmap::read_by(name_or_path.as_ref(), |bytes| match table_map::is_one(bytes) {
+        true => Ok(AnyMap::Table(table_map::parse(bytes)?.into())),
+        false => Ok(AnyMap::Voice(vmap::parse(bytes)?.into())),
+    })?)
 }

@@ -10,7 +10,7 @@ use super::{
     neural::{Encoder, EncoderStream, WIDTH},
 };
 use crate::signal::HOP_SAMPLES;
-use crate::simd::weighted_sum;
+use crate::simd::{amplitude, weighted_sum};
 
 pub const SIZE: usize = PROSODY + WIDTH;
 /// The encoder answers every 200 ms, once it has heard a little beyond them.
@@ -41,7 +41,7 @@ impl Encoded {
             let chunks = self.heard_frames / CHUNK_FRAMES + 1;
             let piece = self.heard_frames..(chunks * CHUNK_FRAMES + CHUNK_LAG_FRAMES).min(frames.len());
             self.peak_db = frames[piece.clone()].iter().map(|frame| frame.level_db).fold(self.peak_db, f32::max);
-            let gain = 10f32.powf((STANDARD_PEAK_DB - self.peak_db) / 20.0);
+            let gain = amplitude(STANDARD_PEAK_DB - self.peak_db);
             levelled.extend(samples[piece.start * HOP_SAMPLES..piece.end * HOP_SAMPLES].iter().map(|x| x * gain));
             self.heard_frames = piece.end;
         }

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     columns: Vec<Column>,
+    /// Each name's first column, since a map may ask for thousands.
+    places: HashMap<String, usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -105,7 +107,8 @@ impl Table {
     /// If the columns differ in length.
     pub fn new(columns: Vec<Column>) -> Self {
         assert!(columns.iter().all(|column| column.rows() == columns[0].rows()), "the columns are of one length");
-        Self { columns }
+        let places = columns.iter().enumerate().rev().map(|(place, column)| (column.name.clone(), place)).collect();
+        Self { columns, places }
     }
 
     pub fn rows(&self) -> usize {
@@ -118,7 +121,8 @@ impl Table {
 
     /// The column called `name`, or else the only one with that name in another letter case.
     pub fn column(&self, name: &str) -> Option<&Column> {
-        find_name(self.columns.iter().map(|column| column.name.as_str()), name).map(|found| &self.columns[found])
+        let alike = || find_name(self.columns.iter().map(|column| column.name.as_str()), name);
+        self.places.get(name).copied().or_else(alike).map(|found| &self.columns[found])
     }
 }
 

@@ -6,6 +6,7 @@
 
 use super::{FeatureSet, Features, Observation, coding};
 use crate::signal::FRAME_S;
+use crate::simd::amplitude;
 use crate::statistics::{mean, median};
 
 /// Logarithms of F1, F2, F3, F0 and the tract scale, against these values of a middling vowel and speaker.
@@ -97,9 +98,8 @@ pub fn chart_logs(values: &[f32]) -> [f32; 2] {
 /// The numbers of its frames. With its doubtful edges, which get no dot but belong to its length and movement.
 pub fn most_prominent(frames: &[Observation]) -> Option<Vec<usize>> {
     let vowel_frames: Vec<usize> = (0..frames.len()).filter(|&i| frames[i].formants.may_be_vowel()).collect();
-    let prominence = |run: &[usize]| {
-        run.len() as f32 * mean(run.iter().map(|&i| 10f32.powf(frames[i].level_db / 20.0))).unwrap_or(0.0)
-    };
+    let prominence =
+        |run: &[usize]| run.len() as f32 * mean(run.iter().map(|&i| amplitude(frames[i].level_db))).unwrap_or(0.0);
     let run = vowel_frames
         .chunk_by(|a, b| b - a <= LONGEST_BREAK_FRAMES + 1)
         .max_by(|a, b| prominence(a).total_cmp(&prominence(b)))?;

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::delimited::Sheet;
 use super::manifest::{self, Entry};
 use super::speaker_details::is_female;
-use super::{Cause, Error};
+use super::{Cause, Error, has_extension};
 
 /// The columns whose names begin so count the listeners who heard the emotion that the rest names.
 pub const VOTES_PREFIX: &str = "votes_";
@@ -81,9 +81,9 @@ fn contents(folder: &Path) -> Vec<PathBuf> {
 /// A name such as `03a01Fa.wav` gives the speaker, the sentence, the emotion and the version.
 fn from_emodb_name(path: &Path) -> Option<Listed> {
     let name = path.file_name()?.to_str()?;
-    let (stem, extension) = name.split_once('.').filter(|(stem, _)| stem.len() == 7 && stem.is_ascii())?;
+    let stem = path.file_stem()?.to_str().filter(|stem| stem.len() == 7 && stem.is_ascii())?;
     let speaker = Some(&stem[..2]).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
-    ["wav", "flac"].iter().find(|known| extension.eq_ignore_ascii_case(known))?;
+    has_extension(path, &["wav", "flac"]).then_some(())?;
     let meaning = |table: &[(&str, &str)], code: &str| {
         table.iter().find(|(known, _)| known.eq_ignore_ascii_case(code)).map(|(_, meaning)| (*meaning).to_owned())
     };

@@ -2,9 +2,11 @@
 //! spaces, empty rows and titles above the header.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::Path;
 
-use super::{Cause, Error};
+use super::numbers::{Notation, not_a_number};
+use super::{Cause, Error, limits, spreadsheet, text};
 
 /// In order of preference when they give the header equally many columns.
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -17,6 +19,8 @@ pub struct Sheet {
     pub header: Row,
     pub rows: Vec<Row>,
     separator: u8,
+    /// Of each column, and of all together, once a number has been asked for.
+    notations: OnceCell<(Vec<Notation>, Notation)>,
 }
 
 #[derive(Debug)]
@@ -30,11 +34,12 @@ pub struct Row {
 impl Sheet {
     /// Reads the rows below the first one that `is_header` accepts, or gives `None` if it accepts none.
     pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>, Error> {
-        let bytes = std::fs::read(path).map_err(|error| Error::new(path, error))?;
-        decode(&bytes).and_then(|text| Self::parse(&text, is_header)).map_err(|cause| Error::new(path, cause))
+        let read = || Self::parse(&as_text(&text::read_bytes(path, limits::LIST_MEGABYTES)?, None)?, is_header);
+        read().map_err(|cause| Error::new(path, cause))
     }
 
     pub(super) fn parse(text: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>, Cause> {
+        let lines = count_lines(text)?;
         let header_with = |separator| {
             let header = rows(text, separator).take(MAX_TITLE_ROWS + 1).flatten().find(|row| is_header(&row.cells))?;
             Some((separator, header))
@@ -43,6 +48,7 @@ impl Sheet {
         let Some((separator, header)) = widest else { return Ok(None) };
 
         let width = header.cells.len();
+        limits::check(lines * width, limits::LIST_CELLS, "cells")?;
         let mut body = Vec::new();
         for row in rows(text, separator) {
             let mut row = row?;
@@ -56,7 +62,7 @@ impl Sheet {
             row.cells.resize(width, String::new());
             body.push(row);
         }
-        Ok(Some(Self { header, rows: body, separator }))
+        Ok(Some(Self { header, rows: body, separator, notations: OnceCell::new() }))
     }
 
     /// The column called `name`, in any letter case.
@@ -74,8 +80,18 @@ impl Sheet {
         if cell.is_empty() {
             return Ok(None);
         }
-        let number = parse_number(cell, name, self.separator).map_err(|problem| row.problem(problem))?;
-        number.map(Some).ok_or_else(|| row.problem(format!("\"{cell}\" under \"{name}\" is not a number")))
+        let (columns, all) = self.notations.get_or_init(|| {
+            let mut columns = vec![Notation::default(); self.header.cells.len()];
+            for row in &self.rows {
+                for (column, cell) in columns.iter_mut().zip(&row.cells) {
+                    column.read(cell, row.line);
+                }
+            }
+            let all = Notation::of_all(columns.iter());
+            (columns, all)
+        });
+        columns[column].check(name, all, self.separator)?;
+        Notation::default().read(cell, row.line).map(Some).ok_or_else(|| not_a_number(cell, name, row.line))
     }
 }
 
@@ -84,51 +100,31 @@ pub(super) fn too_many_cells(count: usize, width: usize, separator: u8) -> Strin
     format!("there are {count} cells, and the header has {width}; put a cell that contains {separator:?} in quotes")
 }
 
-/// The finite number in a cell of the column `name`, if it holds one. An error says why it could be either of two.
-#[inline]
-pub(super) fn parse_number(cell: &str, name: &str, separator: u8) -> Result<Option<f64>, String> {
-    let finite = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
-    if let Some(number) = finite(cell) {
-        return Ok(Some(number));
-    }
-    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
-        return Ok(None);
-    }
-    let signed = cell.replace('−', "-");
-    let percent = signed.strip_suffix('%');
-    let plain = percent.unwrap_or(&signed).trim_matches(['$', '€', '£', ' ', '\u{a0}']);
-    // The last mark is the decimal one, unless it comes more than once.
-    let mark = plain.rfind(['.', ',']).filter(|&at| !plain[..at].contains(&plain[at..=at]));
-    let (whole, fraction) = mark.map_or((plain, ""), |at| (&plain[..at], &plain[at + 1..]));
-    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
-    let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
-    let number = finite(&format!("{}.{fraction}", groups.concat())).filter(|_| in_thousands);
-    // Where commas are the decimal mark, spreadsheets separate cells with semicolons.
-    let may_be_thousands = separator != b';' && groups.len() == 1 && plain.contains(',') && fraction.len() == 3;
-    if may_be_thousands && number.is_some_and(|number| number.abs() >= 1.0) {
-        let (large, small) = (cell.replace(',', ""), cell.replace(',', "."));
-        return Err(format!("\"{cell}\" under \"{name}\" is ambiguous; write {large} or {small}"));
-    }
-    Ok(number.map(|number| if percent.is_some() { number / 100.0 } else { number }))
-}
-
 impl Row {
     pub fn problem(&self, problem: impl Into<String>) -> Cause {
         Cause::Line { line: self.line, problem: problem.into() }
     }
 }
 
-/// The text, with `\n` for every kind of line end.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
-    match text.find('\0').or_else(|| malformed.then(|| text.find('\u{fffd}'))?) {
-        Some(at) => Err(Cause::Line {
-            line: text[..at].matches('\n').count() + 1,
-            problem: "this is not UTF-8 text; save the file as \"CSV UTF-8\"".into(),
-        }),
-        None => Ok(text),
+/// Delimited text as it is, and a spreadsheet's `sheet` as delimited text.
+pub(super) fn as_text<'a>(bytes: &'a [u8], sheet: Option<&str>) -> Result<Cow<'a, str>, Cause> {
+    match spreadsheet::is_one(bytes) {
+        true => spreadsheet::as_text(bytes, sheet).map(Cow::Owned),
+        false => text::decode(bytes, "save the file as \"CSV UTF-8\""),
     }
+}
+
+/// Refuses a text with too many lines or columns before any of it is taken apart.
+pub(super) fn count_lines(text: &str) -> Result<usize, Cause> {
+    let mut lines = 0;
+    for line in text.lines() {
+        if line.len() >= limits::COLUMNS {
+            let columns = SEPARATORS.map(|separator| 1 + line.bytes().filter(|&byte| byte == separator).count());
+            limits::check(columns.into_iter().max().unwrap_or(0), limits::COLUMNS, "columns")?;
+        }
+        lines += 1;
+    }
+    limits::check(lines, limits::LINES, "lines").map(|()| lines)
 }
 
 /// Row after row in one buffer, for texts too long to give each cell its own.
@@ -153,7 +149,13 @@ impl<'a> Records<'a> {
         }
         let written = &self.text[start.byte() as usize..self.reader.position().byte() as usize];
         let line = start.line() as usize + written.bytes().take_while(|&byte| byte == b'\n').count();
-        if self.record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
+        // The parser lets a stray quotation mark swallow the rows up to the next one.
+        let is_closed = |cell: &str| {
+            [cell, cell.trim_end()].iter().any(|cell| written.contains(&format!("\"{}\"", cell.replace('"', "\"\""))))
+        };
+        if self.record.as_slice().contains('\n')
+            && !self.record.iter().filter(|cell| cell.contains('\n')).all(is_closed)
+        {
             return Err(Cause::Line { line, problem: "a quotation mark is opened and never closed".into() });
         }
         Ok(Some((line, &self.record)))

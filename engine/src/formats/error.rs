@@ -44,7 +44,9 @@ fn plain_words(error: &io::Error) -> String {
         ErrorKind::NotFound => "there is no such file or folder".into(),
         ErrorKind::PermissionDenied => "permission was denied".into(),
         ErrorKind::IsADirectory => "this is a folder, not a file".into(),
-        ErrorKind::StorageFull => "the disk is full".into(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full".into(),
+        ErrorKind::FileTooLarge => "the file is too large for this drive".into(),
+        ErrorKind::ReadOnlyFilesystem => "this drive cannot be written to".into(),
         ErrorKind::UnexpectedEof => "the file ends too early".into(),
         _ => error.to_string(),
     }

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::delimited::decode;
-use super::{Cause, Error};
+use super::{Cause, Error, limits, text};
 
 const PAGE: &str = include_str!("../../../assets/listening/page.html");
 const FORMAT: &str = "voicemap-answers";
@@ -31,7 +30,8 @@ pub fn read_answers(path: &Path) -> Result<Answers, Error> {
     let foreign =
         || Cause::Malformed("this is not a file of answers that a listening page saved, or it is damaged".into());
     let read = || {
-        let text = decode(&std::fs::read(path)?).map_err(|_| foreign())?;
+        let bytes = text::read_bytes(path, limits::LIST_MEGABYTES)?;
+        let text = text::decode(&bytes, "").map_err(|_| foreign())?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|_| foreign())?;
         match json["version"].as_u64().filter(|_| json["format"] == FORMAT).ok_or_else(foreign)? {
             version if version > u64::from(VERSION) => Err(Cause::Unsupported("a newer voicemap made its page".into())),

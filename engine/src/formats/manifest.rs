@@ -70,8 +70,13 @@ fn entries(sheet: &Sheet, folder: &Path) -> Result<Vec<Entry>, Cause> {
     entries.collect()
 }
 
-/// A backslash separates folders, as on Windows, unless a file really has it in its name.
+/// Unless a file really has the name as it is written, a backslash separates folders as on Windows, and an accent may
+/// be stored in either of Unicode's two ways, as it is in files from a Mac.
 fn resolve(folder: &Path, written: &str) -> PathBuf {
-    let literal = folder.join(written);
-    if written.contains('\\') && !literal.exists() { folder.join(written.replace('\\', "/")) } else { literal }
+    if written.is_ascii() && !written.contains('\\') {
+        return folder.join(written);
+    }
+    let slashed = written.replace('\\', "/");
+    let spellings: [String; 3] = [written.to_owned(), slashed.nfc().collect(), slashed.nfd().collect()];
+    spellings.iter().map(|name| folder.join(name)).find(|path| path.exists()).unwrap_or_else(|| folder.join(slashed))
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::delimited::{Sheet, decode};
-use super::{Cause, Error};
+use super::delimited::{Sheet, as_text};
+use super::{Cause, Error, has_extension, limits, spreadsheet, text};
 
 const TEXT_COLUMNS: [&str; 4] = ["prompt", "text", "sentence", "word"];
 
@@ -24,10 +24,14 @@ pub struct Prompt {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Prompt>, Error> {
-    let is_table =
-        path.extension().is_some_and(|found| ["csv", "tsv"].iter().any(|own| found.eq_ignore_ascii_case(own)));
-    let text = std::fs::read(path).map_err(Cause::from).and_then(|bytes| decode(&bytes));
-    text.and_then(|text| parse(&text, is_table)).map_err(|cause| Error::new(path, cause))
+    let read = || {
+        let bytes = text::read_bytes(path, limits::LIST_MEGABYTES)?;
+        match has_extension(path, &["csv", "tsv"]) || spreadsheet::is_one(&bytes) {
+            true => parse(&as_text(&bytes, None)?, true),
+            false => parse(&text::decode(&bytes, "save the file with the encoding UTF-8")?, false),
+        }
+    };
+    read().map_err(|cause| Error::new(path, cause))
 }
 
 /// `is_table` says that the text is known to be CSV, so that a line with separators in it is not a sentence.

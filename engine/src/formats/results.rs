@@ -5,52 +5,17 @@ use std::{
     sync::Arc,
 };
 
-use super::{delimited::guarded, manifest::Entry};
+use super::manifest::Entry;
+pub use super::writer::Table;
 use crate::analyzer::{Event, Frame, Settings, Utterance};
 use crate::maps::{Map, Reading};
 
 /// The label predicted and the verdict, the probabilities, and the winner.
 type Answer<'a> = ([Option<usize>; 2], &'a [f32], usize);
 
-/// A CSV file that is written cell by cell.
-pub struct Table<W: Write> {
-    csv: csv::Writer<W>,
-    row: csv::ByteRecord,
-}
-
 impl<W: Write> Table<W> {
-    pub fn new(out: W, columns: &[impl AsRef<str>]) -> io::Result<Self> {
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(columns.iter().map(|name| guarded(name.as_ref()).into_owned()))?;
-        Ok(Self { csv, row: csv::ByteRecord::new() })
-    }
-
-    pub fn text(&mut self, text: Option<&str>) {
-        self.row.push_field(guarded(text.unwrap_or("")).as_bytes());
-    }
-
     fn label(&mut self, map: &Map, label: Option<usize>) {
         self.text(label.map(|label| map.labels()[label].as_str()));
-    }
-
-    /// Through integers, since formatting floats would take as long as measuring them.
-    pub fn number(&mut self, value: Option<impl Into<f64>>, decimals: u32) {
-        let Some(value) = value else { return self.text(None) };
-        let (value, unit) = (value.into(), 10u64.pow(decimals));
-        let scaled = (value.abs() * unit as f64 + 0.5) as u64;
-        let (mut cell, mut digits) = (io::Cursor::new([0; 48]), itoa::Buffer::new());
-        let mut put = |text: &str| cell.write_all(text.as_bytes()).expect("a number fits its cell");
-        put(if value < 0.0 && scaled > 0 { "-" } else { "" });
-        put(digits.format(scaled / unit));
-        if decimals > 0 {
-            put(".");
-            put(&digits.format(scaled % unit + unit)[1..]);
-        }
-        self.row.push_field(&cell.get_ref()[..cell.position() as usize]);
-    }
-
-    pub fn point(&mut self, point: Option<[f32; 2]>) {
-        (0..2).for_each(|axis| self.number(point.map(|point| point[axis]), 2));
     }
 
     fn reading(&mut self, map: &Map, reading: Option<&Reading>) {
@@ -64,20 +29,6 @@ impl<W: Write> Table<W> {
             (0..labels.len()).for_each(|label| self.number(answer.map(|own| own.1[label]), 5));
         }
         self.number(answer.map(|own| own.2 as f64), 0);
-    }
-
-    pub fn end_row(&mut self) -> io::Result<()> {
-        self.csv.write_byte_record(&self.row)?;
-        self.row.clear();
-        Ok(())
-    }
-
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.csv.flush()
-    }
-
-    pub fn finish(mut self) -> io::Result<()> {
-        self.flush()
     }
 }
 
@@ -135,8 +86,8 @@ impl<W: Write> FramesCsv<W> {
         table.end_row()
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
-        self.table.csv.flush()
+    pub fn finish(self) -> io::Result<()> {
+        self.table.finish()
     }
 }
 
@@ -182,8 +133,8 @@ impl<W: Write> UtterancesCsv<W> {
         table.end_row()
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
-        self.table.csv.flush()
+    pub fn finish(self) -> io::Result<()> {
+        self.table.finish()
     }
 }
 
@@ -195,7 +146,7 @@ pub fn write_classifications(out: impl Write, map: &Map, rows: &[(&Entry, Option
         table.reading(map, reading.as_ref());
         table.end_row()?;
     }
-    table.csv.flush()
+    table.finish()
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! The `.vmap` file of a table or a sound map. These types are the format, and are kept apart from the working ones so
 //! that changing the code cannot change it.
 
-use std::{io, path::Path};
+use std::{io, io::Write, path::Path};
 
 use serde::{Deserialize, Serialize};
 
 use super::vmap::{self, Header, Source};
-use super::{Cause, Error, write_atomically};
+use super::{Cause, Error};
 use crate::maps::table::{self as maps, Classifier, Domain, TableCard, TableMap, TableParts};
 use crate::som::{self, Grid, History, Lattice, Metric, Quality, Som, Topology, UnitSeen};
 
@@ -114,8 +114,7 @@ pub fn is_one(bytes: &[u8]) -> bool {
 }
 
 pub fn read(path: impl AsRef<Path>) -> Result<TableMap, Error> {
-    let bytes = std::fs::read(&path).map_err(Cause::from);
-    bytes.and_then(|bytes| parse(&bytes)).map_err(|cause| Error::new(path, cause))
+    vmap::read_by(path.as_ref(), parse)
 }
 
 pub fn parse(bytes: &[u8]) -> Result<TableMap, Cause> {
@@ -195,7 +194,7 @@ fn working(file: File, sound_set: Option<crate::features::clip::SoundSet>) -> Re
 }
 
 pub fn write(path: impl AsRef<Path>, map: &TableMap) -> Result<(), Error> {
-    write_atomically(path, |out| {
+    vmap::write_by(path.as_ref(), |out| {
         serde_json::to_writer(&mut *out, &stored(map)?)?;
         writeln!(out)
     })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::table_map::{SOUND_FORMAT, TABLE_FORMAT};
-use super::{Cause, Error, write_atomically};
+use super::{Cause, Error, limits, text, write_atomically};
 use crate::features::Aspect;
 use crate::maps::{self, Map, Parts};
 use crate::som::{Grid, Quality, Som};
@@ -121,8 +121,24 @@ same_fields!(Norm, maps::Norm, usual, spread, change, change_spread);
 same_fields!(Projection, maps::Projection, centres, gains, weights, offset, sharpness, furthest_distance, strangest);
 
 pub fn read(path: impl AsRef<Path>) -> Result<Map, Error> {
-    let bytes = std::fs::read(&path).map_err(Cause::from);
-    bytes.and_then(|bytes| parse(&bytes)).map_err(|cause| Error::new(path, cause))
+    read_by(path.as_ref(), parse)
+}
+
+/// Gives `parse` a map file of any kind as UTF-8, however an editor saved it.
+pub(crate) fn read_by<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Cause>) -> Result<T, Error> {
+    let read = || {
+        let bytes = text::read_bytes(path, limits::MAP_MEGABYTES)?;
+        parse(text::decode(&bytes, "").as_ref().map_or(&bytes, |text| text.as_bytes()))
+    };
+    read().map_err(|cause| Error::new(path, cause))
+}
+
+/// Writes no map that is too large to be read again.
+pub(super) fn write_by(path: &Path, serialize: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<(), Error> {
+    let mut bytes = Vec::new();
+    serialize(&mut bytes).map_err(|error| Error::new(path, error))?;
+    limits::check_size(bytes.len() as u64, limits::MAP_MEGABYTES).map_err(|cause| Error::new(path, cause))?;
+    write_atomically(path, |out| out.write_all(&bytes))
 }
 
 pub(super) fn damaged(why: &dyn std::fmt::Display) -> Cause {
@@ -199,7 +215,7 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Cause> {
 }
 
 pub fn write(path: impl AsRef<Path>, map: &Map) -> Result<(), Error> {
-    write_atomically(path, |out| serialize(out, map))
+    write_by(path.as_ref(), |out| serialize(out, map))
 }
 
 /// Tells a map from every other, and from other versions of itself.
@@ -209,7 +225,7 @@ pub fn fingerprint(map: &Map) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn serialize(out: &mut dyn io::Write, map: &Map) -> io::Result<()> {
+fn serialize(out: &mut Vec<u8>, map: &Map) -> io::Result<()> {
     let (parts, grid) = (map.parts().clone(), map.grid());
     let labels = parts.labels.len();
     let unit = |unit: usize| Unit {
@@ -244,5 +260,6 @@ fn serialize(out: &mut dyn io::Write, map: &Map) -> io::Result<()> {
         units,
     };
     serde_json::to_writer(&mut *out, &file)?;
-    writeln!(out)
+    out.push(b'\n');
+    Ok(())
 }

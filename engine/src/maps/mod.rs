@@ -19,6 +19,9 @@ use crate::features::FeatureSet;
 use crate::simd::position_of_maximum;
 use crate::som::{Grid, Som, UMatrix};
 
+/// A verdict is given when it is more likely right than wrong, with a margin.
+const SURE_PROBABILITY: f32 = 0.6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapKind {
     Vowel,
@@ -35,6 +38,11 @@ impl MapKind {
             Self::Vowel => "vowel",
             Self::Emotion => "emotion",
         }
+    }
+
+    /// Emotions are the same in any letter case. Vowels are not: `hid` and `hId` are two.
+    pub fn label(self, written: &str) -> String {
+        if self == Self::Emotion { written.to_lowercase() } else { written.into() }
     }
 }
 
@@ -72,6 +80,11 @@ pub struct Parts {
     pub norms: Vec<Norms>,
 }
 
+/// So that any of the hits can be added up.
+fn check_total(hits: &[u32]) -> Result<(), &'static str> {
+    hits.iter().try_fold(0u32, |sum, &own| sum.checked_add(own)).map(drop).ok_or("it has more hits than can be counted")
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     parts: Parts,
@@ -91,6 +104,7 @@ impl Map {
         if parts.hits.len() != grid.units() || parts.label_shares.len() != grid.units() * labels {
             return Err("its labels do not fit its units");
         }
+        check_total(&parts.hits)?;
         let is_positive = |value: &f32| value.is_finite() && *value > 0.0;
         if !parts.label_shares.iter().chain([&parts.unit_variance]).all(is_positive) {
             return Err("its units hold impossible numbers");

@@ -3,12 +3,10 @@
 //! Each unit has a say that falls off with its distance from the speech, as a Gaussian. The point is the mean of the
 //! units' places, which glides where the winner alone would hop, and a label's probability is its share of the say.
 
-use super::{Baseline, Map, MapKind, Projection, affect};
+use super::{Baseline, Map, MapKind, Projection, SURE_PROBABILITY, affect};
 use crate::features::{Features, WORD_S};
 use crate::simd::{dot, exp, position_of_maximum, vectorized};
 
-/// A verdict is given when it is more likely right than wrong, with a margin.
-const SURE_PROBABILITY: f32 = 0.6;
 /// More speech than this makes a reading no surer.
 const SENTENCE_S: f32 = 1.8;
 
@@ -66,8 +64,13 @@ pub struct Located<'a> {
 impl Map {
     /// The features must be of the map's set. A baseline is used if it is of that set too, and the map can use one.
     pub fn read(&self, features: &Features, baseline: Option<&Baseline>) -> Reading {
+        self.read_with_familiarity(features, baseline).0
+    }
+
+    /// Also says whether the speech is enough like the training speech to be given a verdict.
+    pub fn read_with_familiarity(&self, features: &Features, baseline: Option<&Baseline>) -> (Reading, bool) {
         let (located, sharpness) = self.locate(features, baseline);
-        located.read(features.sharpness(sharpness))
+        (located.read(features.sharpness(sharpness)), located.familiar)
     }
 
     /// Also gives the sharpness to read it with.
@@ -119,11 +122,6 @@ impl Located<'_> {
         let labels = self.map.labels().len();
         let sums = self.weigh(1.0 / self.map.parts.unit_variance, labels..labels + 3);
         [sums[0] / sums[2], sums[1] / sums[2]]
-    }
-
-    /// Whether the speech is enough like the training speech to be given a verdict.
-    pub fn is_familiar(&self) -> bool {
-        self.familiar
     }
 
     pub fn probabilities(&self, sharpness: f32) -> Vec<f32> {

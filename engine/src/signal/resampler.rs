@@ -3,6 +3,8 @@
 //! Each output sample depends only on its position, so blocks of any size give the same bits. Output lags input by
 //! [`HALF_WIDTH`] samples of the lower rate, 1.25 ms at 16 kHz, whatever the ratio.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::simd::dot_with;
@@ -15,13 +17,15 @@ const KAISER_BETA: f64 = 6.2;
 const CUTOFF: f64 = 0.48;
 /// Ratios that need more phases use the nearest of these, which mistimes a sample by a thousandth at most.
 const MOST_PHASES: u64 = 640;
+/// Training uses six ratios at once.
+const KEPT_RATIOS: usize = 8;
 
 pub struct Resampler {
     from_hz: u64,
     to_hz: u64,
     taps: usize,
     phases: u64,
-    kernels: Vec<f32>,
+    kernels: Arc<[f32]>,
     /// Input, from the first tap of the next output on.
     pending: Vec<f32>,
     /// How far the next output lies past an input sample, in steps of `1 / to_hz` of a sample.
@@ -39,9 +43,8 @@ impl Resampler {
         let stretch = (from_hz as f64 / to_hz as f64).max(1.0);
         let taps = ((2.0 * HALF_WIDTH as f64 * stretch) as usize).next_multiple_of(16);
         let phases = (1..MOST_PHASES).find(|n| n * from_hz % to_hz == 0).unwrap_or(MOST_PHASES);
-        let kernels = (0..phases)
-            .flat_map(|phase| low_pass(taps, (taps / 2 - 1) as f64 + phase as f64 / phases as f64, CUTOFF / stretch))
-            .collect();
+        let kernel = |phase| low_pass(taps, (taps / 2 - 1) as f64 + phase as f64 / phases as f64, CUTOFF / stretch);
+        let kernels = remembered([from_hz, to_hz], || (0..phases).flat_map(kernel).collect());
         Self { from_hz, to_hz, taps, phases, kernels, pending: Vec::new(), remainder: 0, samples_in: 0, samples_out: 0 }
     }
 
@@ -74,6 +77,18 @@ impl Resampler {
             Arch::new().dispatch(Convolve(self, out));
         }
     }
+}
+
+/// Making the kernels for 44.1 kHz takes as long as analysing a word, so the latest are kept for the next file.
+fn remembered(rates_hz: [u64; 2], make: impl FnOnce() -> Arc<[f32]>) -> Arc<[f32]> {
+    type Kept = Vec<([u64; 2], Arc<[f32]>)>;
+    static KEPT: Mutex<Kept> = Mutex::new(Vec::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let place = kept.iter().position(|(own, _)| *own == rates_hz);
+    let kernels = place.map_or_else(make, |place| kept.remove(place).1);
+    kept.insert(0, (rates_hz, kernels.clone()));
+    kept.truncate(KEPT_RATIOS);
+    kernels
 }
 
 struct Convolve<'a>(&'a mut Resampler, &'a mut Vec<f32>);

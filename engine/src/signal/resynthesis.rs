@@ -6,7 +6,7 @@
 use std::f32::consts::{PI, SQRT_2};
 
 use super::{ANALYSIS_RATE_HZ, FRAME_S, Resampler, curves::ramp, voice_quality::pulses};
-use crate::simd::dot;
+use crate::simd::{amplitude, dot};
 use crate::statistics::median;
 
 /// Sound without pulses is cut into grains this far apart.
@@ -59,7 +59,7 @@ impl Change {
         brighten(&mut changed, rate_hz, self.brightness_db);
         let power = |sound: &[f32]| (dot(sound, sound) / sound.len().max(1) as f32).max(1e-20);
         let peak = changed.iter().fold(1e-9, |peak, sample| sample.abs().max(peak));
-        let gain = (power(samples) / power(&changed)).sqrt() * 10f32.powf(self.gain_db / 20.0);
+        let gain = (power(samples) / power(&changed)).sqrt() * amplitude(self.gain_db);
         changed.iter().map(|sample| sample * gain.min(HIGHEST_PEAK / peak)).collect()
     }
 
@@ -143,6 +143,6 @@ fn brighten(samples: &mut [f32], rate_hz: u32, lift_db: f32) {
         }
         low.reverse();
     }
-    let lift = 10f32.powf(lift_db / 20.0);
+    let lift = amplitude(lift_db);
     samples.iter_mut().zip(low).for_each(|(sample, low)| *sample = low + lift * (*sample - low));
 }

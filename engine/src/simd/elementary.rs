@@ -36,3 +36,8 @@ pub fn decibels(power: f32) -> f32 {
     let ln_mantissa = 2.0 * z * (1.0 + z * z * (1.0 / 3.0 + z * z * 0.2));
     10.0 * LOG10_E * (ln_mantissa + exponent as f32 * LN_2)
 }
+
+/// The factor by which a gain in decibels multiplies samples.
+pub fn amplitude(gain_db: f32) -> f32 {
+    10f32.powf(gain_db / 20.0)
+}

@@ -84,7 +84,8 @@ impl Som {
         let grid = lattice.grid;
         assert!(!codebook.is_empty() && codebook.len().is_multiple_of(grid.units()), "every unit has a vector");
         let dimensions = codebook.len() / grid.units();
-        let planes = (0..dimensions).flat_map(|d| codebook.iter().skip(d).step_by(dimensions).copied()).collect();
+        let mut planes = Vec::with_capacity(codebook.len());
+        (0..dimensions).for_each(|d| planes.extend(codebook.chunks_exact(dimensions).map(|unit| unit[d])));
         let half_norms = codebook.chunks(dimensions).map(|unit| dot(unit, unit) / 2.0).collect();
         Self { lattice, metric, dimensions, codebook, planes, half_norms }
     }
@@ -95,9 +96,8 @@ impl Som {
 
     /// The same units with only their first `dimensions`.
     fn cut_to(&self, dimensions: usize) -> Self {
-        self.with_codebook(
-            self.codebook.chunks(self.dimensions).flat_map(|unit| &unit[..dimensions]).copied().collect(),
-        )
+        let units: Vec<&[f32]> = self.codebook.chunks(self.dimensions).map(|unit| &unit[..dimensions]).collect();
+        self.with_codebook(units.concat())
     }
 
     pub fn grid(&self) -> Grid {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use realfft::{RealFftPlanner, num_complex::Complex32};
 
 use crate::signal::{ANALYSIS_RATE_HZ, Resampler, curves::interpolate, synthesis::normal};
-use crate::simd::dot;
+use crate::simd::{amplitude, dot};
 
 const RATE_HZ: f32 = ANALYSIS_RATE_HZ as f32;
 const VOICES_IN_BABBLE: usize = 12;
@@ -25,10 +25,6 @@ fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * random.f32()
 }
 
-fn gain(db: f32) -> f32 {
-    10f32.powf(db / 20.0)
-}
-
 fn root_mean_square(samples: &[f32]) -> f32 {
     (dot(samples, samples) / samples.len().max(1) as f32).sqrt().max(1e-12)
 }
@@ -41,10 +37,10 @@ impl Conditions {
         let mut response: Vec<f32> = (0..length as usize)
             .map(|n| {
                 smoothed = darkness * smoothed + normal(random);
-                if n < 40 { 0.0 } else { smoothed * gain(-60.0 * n as f32 / length) }
+                if n < 40 { 0.0 } else { smoothed * amplitude(-60.0 * n as f32 / length) }
             })
             .collect();
-        let tail_gain = gain(-between(random, 2.0, 26.0)) / dot(&response, &response).sqrt();
+        let tail_gain = amplitude(-between(random, 2.0, 26.0)) / dot(&response, &response).sqrt();
         response.iter_mut().for_each(|tap| *tap *= tail_gain);
         response[0] = 1.0;
         let tilt_db = 0.8 * normal(random);
@@ -55,7 +51,7 @@ impl Conditions {
             speed: random.u32(18..=22),
             response,
             octave_gains_db: std::array::from_fn(|octave| 2.5 * normal(random) + slope_db(octave as f32)),
-            noise_gain: gain(-between(random, 15.0, 50.0)),
+            noise_gain: amplitude(-between(random, 15.0, 50.0)),
             babble: random.bool(),
         }
     }
@@ -92,7 +88,7 @@ impl Conditions {
             forward.process(&mut padded, &mut spectrum).expect("the sizes match");
             spectrum
         });
-        let gains = self.octave_gains_db.map(|db| gain(db) / size as f32);
+        let gains = self.octave_gains_db.map(|db| amplitude(db) / size as f32);
         for (bin, (value, room)) in spectrum.iter_mut().zip(room).enumerate() {
             *value *= room * interpolate(&gains, (bin as f32 * RATE_HZ / size as f32 / 62.5).log2());
         }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Error, Heard, Listener, Recipe, augment::Conditions};
 use crate::features::{Delivery, Features};
-use crate::formats::{self, Cause, audio, manifest::Entry};
+use crate::formats::{self, Cause, audio, limits, manifest::Entry};
 use crate::maps::{Baseline, MapKind};
 use crate::signal::{ANALYSIS_RATE_HZ, Resampler};
 
@@ -58,13 +58,6 @@ fn numbered(names: &[Option<String>]) -> Result<(Vec<String>, Vec<usize>), usize
     Ok((distinct, numbers))
 }
 
-impl MapKind {
-    /// Emotions are the same in any letter case. Vowels are not: `hid` and `hId` are two.
-    pub fn label(self, written: &str) -> String {
-        if self == Self::Emotion { written.to_lowercase() } else { written.into() }
-    }
-}
-
 impl Examples {
     /// Checks the manifest before anything slow is done. There are no rows until [`Examples::listen`].
     pub fn new(entries: &[Entry], kind: MapKind) -> Result<Self, Error> {
@@ -76,6 +69,9 @@ impl Examples {
         let (corpora, corpus_of) = column(&|entry| Some(entry.corpus.clone().unwrap_or_default())).unwrap_or_default();
         if let [only] = &labels[..] {
             return Err(Error::OneLabel(only.clone()));
+        }
+        if labels.len() > limits::LABELS {
+            return Err(Error::TooManyLabels(labels.len()));
         }
         let recording = |row: usize| Recording {
             label: label_of[row],

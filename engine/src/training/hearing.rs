@@ -69,9 +69,14 @@ impl Listener {
     }
 
     /// Each speaker's baseline, from neutral recordings. Those with no speaker make one of their own.
-    pub fn baselines(&self, neutral: &[Entry]) -> Result<HashMap<Option<String>, Baseline>, ListeningError> {
-        let heard: Vec<Heard> =
-            neutral.par_iter().map(|entry| self.hear_file(&entry.path)).collect::<Result<_, _>>()?;
+    /// `on_heard` is told of each recording, for its warning.
+    pub fn baselines(
+        &self,
+        neutral: &[Entry],
+        on_heard: impl Fn(&Entry, &Heard) + Sync,
+    ) -> Result<HashMap<Option<String>, Baseline>, ListeningError> {
+        let hear = |entry: &Entry| self.hear_file(&entry.path).inspect(|heard| on_heard(entry, heard));
+        let heard: Vec<Heard> = neutral.par_iter().map(hear).collect::<Result<_, _>>()?;
         let mut by_speaker: HashMap<_, Vec<Features>> = HashMap::new();
         for (entry, heard) in neutral.iter().zip(heard) {
             by_speaker.entry(entry.speaker.clone()).or_default().extend(heard.whole);

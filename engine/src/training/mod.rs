@@ -21,6 +21,7 @@ pub use validation::{cross_validate, train};
 pub use watched::{Trained, on_own_threads, train_watched};
 
 use crate::features::FeatureSet;
+use crate::formats::limits;
 use crate::maps::MapKind;
 use crate::som::Grid;
 
@@ -56,6 +57,8 @@ pub enum Error {
     PartlyNamed(usize),
     #[error("every recording is labelled \"{0}\"; a map needs at least two labels, or none")]
     OneLabel(String),
+    #[error("there are {0} different labels, and a map takes at most {most}", most = limits::with_commas(limits::LABELS))]
+    TooManyLabels(usize),
     #[error("no recording labelled \"{0}\" has both measurable speech and a weight above 0")]
     EmptyLabel(String),
     #[error("fewer than two recordings have measurable speech")]

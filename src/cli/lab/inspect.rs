@@ -1,14 +1,11 @@
 //! `voicemap inspect`.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::{Result, bail};
 
 use crate::catalog::{self, AnyMap};
-use crate::cli::{options::check_output, report};
+use crate::cli::{output::Outputs, report};
 use crate::draw::lab::short_number;
 use crate::formats::{table_results::write_codebook, write_atomically};
 use crate::maps::table::{Classifier, Domain, Input, Scaling, TableMap};
@@ -133,7 +130,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             bail!("{}: a voice map's units are projections, and have no columns to export", arguments.map)
         }
         (AnyMap::Table(map), Some(out)) => {
-            check_output(out, [Path::new(&arguments.map)])?;
+            Outputs::new([out])?.spare([&arguments.map])?;
             return Ok(write_atomically(out, |file| write_codebook(file, &map))?);
         }
         (AnyMap::Voice(map), None) => of_voice(&map),

@@ -9,6 +9,6 @@ mod score;
 mod train;
 
 pub use options::TableOptions;
-pub use rows::classify;
+pub use rows::Rows;
 pub use score::{of_map, of_recipe};
 pub use train::train;

@@ -1,6 +1,6 @@
 //! `voicemap monitor`.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::rows::Rows;
 use crate::catalog::{self, AnyMap};
-use crate::cli::options::{InputOptions, check_output};
+use crate::cli::options::InputOptions;
 use crate::draw::lab::{Atlas, Figure, Sight, Visit};
 use crate::draw::{Palette, PictureFormat};
 use crate::formats::{table::Stream, table_results::ReadingsCsv, write_atomically};
@@ -20,6 +20,7 @@ const STANDARD_INPUT: &str = "standard input";
 const PICTURE_INTERVAL: Duration = Duration::from_secs(2);
 /// Lines that are waiting are read together, up to this many.
 const MOST_LINES: usize = 4_096;
+const LONGEST_LINE_BYTES: u64 = 5_000_000;
 
 /// Follow rows in time order over a map, and flag states that training never saw
 #[derive(clap::Args)]
@@ -84,7 +85,22 @@ impl Follower<'_> {
 /// Standard input's lines, on a thread of their own so that waiting for one can time out.
 fn lines() -> Receiver<io::Result<Vec<u8>>> {
     let (sender, lines) = sync_channel(MOST_LINES);
-    std::thread::spawn(move || io::stdin().lock().split(b'\n').try_for_each(|line| sender.send(line)));
+    let next = || {
+        let mut line = Vec::new();
+        match io::stdin().lock().take(LONGEST_LINE_BYTES).read_until(b'\n', &mut line) {
+            Ok(0) => None,
+            Ok(_) if line.pop_if(|last| *last == b'\n').is_none() && line.len() as u64 == LONGEST_LINE_BYTES => {
+                Some(Err(io::Error::other(format!("{STANDARD_INPUT}: a line is longer than 5 MB"))))
+            }
+            read => Some(read.map(|_| line)),
+        }
+    };
+    std::thread::spawn(move || {
+        std::iter::from_fn(next).try_for_each(|line| {
+            let failed = line.is_err();
+            sender.send(line).ok().filter(|()| !failed)
+        })
+    });
     lines
 }
 
@@ -134,8 +150,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let AnyMap::Table(map) = catalog::any_map(name)? else {
         bail!("{name}: this is a voice map, which voicemap listen follows; a table or a sound map is needed here");
     };
-    let inputs = || input.into_iter().chain([Path::new(name)]);
-    out.iter().chain(&arguments.picture).try_for_each(|out| check_output(out, inputs()))?;
+    let outputs = reader.resources.outputs(out.iter().chain(&arguments.picture))?;
+    outputs.spare([name])?;
     let picture = arguments.picture.as_deref().map(|out| {
         let format =
             PictureFormat::of(out).with_context(|| format!("{}: the name must end in .svg or .png", out.display()));
@@ -157,7 +173,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
         return follow_stream(&mut follower);
     };
-    let rows = Rows::read(input, &map, out.as_deref(), reader)?;
+    let rows = Rows::read(input, &map, &outputs, reader)?;
     rows.write_csv(&map, true, out.as_deref())?;
     follower.follow(&rows.readings);
     follower.draw(Duration::ZERO)?;

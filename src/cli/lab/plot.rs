@@ -1,16 +1,16 @@
 //! `voicemap plot`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rows::Rows;
 use crate::catalog::{self, AnyMap};
-use crate::cli::options::{InputOptions, check_output};
+use crate::cli::options::InputOptions;
 use crate::draw::lab::{Atlas, Figure, Sight, Visit, pictured_epochs};
 use crate::draw::{Palette, PictureFormat, write_gif};
 use crate::features::table::{find_name, same_name};
-use crate::formats::write_atomically;
+use crate::formats::{has_extension, write_atomically};
 use crate::maps::table::TableMap;
 
 /// More would be too small to read.
@@ -110,7 +110,7 @@ fn count_hits(atlas: &mut Atlas, map: &TableMap, Rows { table, readings, .. }: &
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { map: name, data, out, reader, .. } = arguments;
-    let animated = out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+    let animated = has_extension(out, &["gif"]);
     let format = PictureFormat::of(out);
     ensure!(animated || format.is_some(), "{}: the name must end in .svg, .png or .gif", out.display());
     let figure = arguments.kind.map_or(if animated { Figure::Training } else { Figure::Distances }, Into::into);
@@ -118,7 +118,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         !animated || figure == Figure::Training,
         "only training is animated; write this figure to an .svg or a .png"
     );
-    check_output(out, [Path::new(name)])?;
+    let outputs = reader.resources.outputs([out])?;
+    outputs.spare([name])?;
 
     let (mut path, mut progress) = (Vec::new(), None);
     let atlas = match catalog::any_map(name)? {
@@ -132,7 +133,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         AnyMap::Voice(map) => Atlas::of_voice(&map),
         AnyMap::Table(map) => {
             let mut atlas = Atlas::of_table(&map);
-            let rows = data.as_ref().map(|data| Rows::read(data, &map, Some(out), reader)).transpose()?;
+            let rows = data.as_ref().map(|data| Rows::read(data, &map, &outputs, reader)).transpose()?;
             if figure == Figure::Trajectory {
                 let rows =
                     rows.as_ref().context("a trajectory needs rows in time order; name their file with --data")?;

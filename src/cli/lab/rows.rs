@@ -1,20 +1,20 @@
-//! Gets a map's rows from a table or from a manifest's clips, and classifies them.
+//! Gets a map's rows from a table or from a manifest's clips, and reads them on the map.
 
-use std::{io::Write, ops::ControlFlow, path::Path};
+use std::{ops::ControlFlow, path::Path};
 
 use anyhow::{Context, Result};
 
-use crate::cli::options::{InputOptions, check_output};
+use crate::cli::options::InputOptions;
+use crate::cli::output::{Outputs, deliver};
 use crate::cli::progress::{Progress, STEPS_PER_FILE};
 use crate::features::{clip::SoundSet, table::Table};
-use crate::formats::{self, manifest, table_results::ReadingsCsv, write_atomically};
+use crate::formats::{self, table_results::ReadingsCsv};
 use crate::maps::table::{RowReading, TableMap};
 use crate::training::table::{ClipMeter, Clips};
 
-/// Measures a manifest's clips, unless `out` is one of them. The progress knows whether any failed.
-pub fn clips(path: &Path, set: SoundSet, out: Option<&Path>, reader: &InputOptions) -> Result<(Clips, Progress)> {
-    let entries = manifest::read(path)?;
-    out.iter().try_for_each(|out| check_output(out, entries.iter().map(|entry| entry.path.as_path())))?;
+/// Measures a manifest's clips. The progress knows whether any failed.
+pub fn clips(path: &Path, set: SoundSet, outputs: &Outputs, reader: &InputOptions) -> Result<(Clips, Progress)> {
+    let entries = outputs.manifest(path)?;
     let encoder = if let SoundSet::Voice(set) = set { reader.resources.encoder_for(set)? } else { None };
     let (meter, progress) = (ClipMeter::new(set, encoder)?, Progress::new("Listening", entries.len()));
     let clips = meter.measure_all(&entries, |entry, outcome| {
@@ -38,12 +38,11 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// `out` is checked against the inputs first.
-    pub fn read(path: &Path, map: &TableMap, out: Option<&Path>, reader: &InputOptions) -> Result<Self> {
-        out.iter().try_for_each(|out| check_output(out, [path]))?;
+    pub fn read(path: &Path, map: &TableMap, outputs: &Outputs, reader: &InputOptions) -> Result<Self> {
+        outputs.spare([path])?;
         reader.resources.on_all_jobs(|| {
             let (table, progress) = match map.card().sound_set {
-                Some(set) => clips(path, set, out, reader).map(|(clips, progress)| (clips.table, progress))?,
+                Some(set) => clips(path, set, outputs, reader).map(|(clips, progress)| (clips.table, progress))?,
                 None => (formats::table::read_for(path, reader.sheet.as_deref(), map)?, Progress::new("Reading", 0)),
             };
             let readings = map.read(&table).context(path.display().to_string())?;
@@ -52,19 +51,6 @@ impl Rows {
     }
 
     pub fn write_csv(&self, map: &TableMap, with_states: bool, out: Option<&Path>) -> Result<()> {
-        let write = |to: &mut dyn Write| {
-            ReadingsCsv::new(to, map, &self.table, with_states)?.write(&self.table, &self.readings)
-        };
-        match out {
-            Some(out) => write_atomically(out, write)?,
-            None => write(&mut std::io::stdout().lock())?,
-        }
-        Ok(())
+        deliver(out, |to| ReadingsCsv::new(to, map, &self.table, with_states)?.write(&self.table, &self.readings))
     }
-}
-
-pub fn classify(path: &Path, map: &TableMap, out: Option<&Path>, reader: &InputOptions) -> Result<()> {
-    let rows = Rows::read(path, map, out, reader)?;
-    rows.write_csv(map, false, out)?;
-    rows.progress.finish()
 }

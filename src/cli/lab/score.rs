@@ -6,7 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::{rows::Rows, train::with_job};
 use crate::cli::options::{InputOptions, Kind, RecipeOptions};
+use crate::cli::output::Outputs;
 use crate::cli::progress::Progress;
+use crate::formats::limits;
 use crate::maps::{speaker_fingerprint, table::TableMap};
 use crate::training::Evaluation;
 use crate::training::table::{answers, cross_validate};
@@ -16,7 +18,7 @@ pub fn of_map(
     path: &Path,
     map: &TableMap,
     new_speakers: bool,
-    out: Option<&Path>,
+    outputs: &Outputs,
     reader: &InputOptions,
 ) -> Result<(Evaluation, Progress)> {
     let (card, place) = (map.card(), path.display());
@@ -24,10 +26,12 @@ pub fn of_map(
         .label_column
         .as_ref()
         .with_context(|| format!("the map \"{}\" has no labels, so it cannot be scored", card.name))?;
-    let Rows { table, readings, progress } = Rows::read(path, map, out, reader)?;
+    let Rows { table, readings, progress } = Rows::read(path, map, outputs, reader)?;
     let labels = table
         .column(label)
         .with_context(|| format!("{place}: there is no column called \"{label}\" to score against"))?;
+    let count = labels.to_categories().names().len();
+    ensure!(count <= limits::LABELS, "{place}: \"{label}\" has {count} different values, too many for labels");
     let groups = card.group_column.as_ref().and_then(|name| table.column(name));
     let mut answers = answers(map, readings.iter().enumerate(), labels, groups);
     ensure!(!answers.is_empty(), "{place}: no row has a label to score against");
@@ -59,8 +63,8 @@ pub fn of_recipe(
     path: &Path,
     options: &RecipeOptions,
     folds: usize,
-    out: Option<&Path>,
+    outputs: &Outputs,
     reader: &InputOptions,
 ) -> Result<(Evaluation, Progress)> {
-    with_job(kind, path, options, out, reader, |job| cross_validate(&job.data, &job.recipe, folds, job.watch))
+    with_job(kind, path, options, outputs, reader, |job| cross_validate(&job.data, &job.recipe, folds, job.watch))
 }

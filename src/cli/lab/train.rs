@@ -5,7 +5,8 @@ use std::{ops::ControlFlow, path::Path};
 use anyhow::{Context, Result};
 
 use super::{inspect, rows::clips};
-use crate::cli::options::{InputOptions, Kind, RecipeOptions, check_output};
+use crate::cli::options::{InputOptions, Kind, RecipeOptions};
+use crate::cli::output::Outputs;
 use crate::cli::progress::{Progress, bar};
 use crate::features::clip::SoundSet;
 use crate::formats::table_map;
@@ -25,16 +26,16 @@ pub fn with_job<T: Send>(
     kind: Kind,
     path: &Path,
     options: &RecipeOptions,
-    out: Option<&Path>,
+    outputs: &Outputs,
     reader: &InputOptions,
     work: impl FnOnce(Job) -> Result<T, table::Error> + Send,
 ) -> Result<(T, Progress)> {
     let ((recipe, sound_set), place) = (options.table_recipe(kind)?, path.display().to_string());
-    out.iter().try_for_each(|out| check_output(out, [path]))?;
+    outputs.spare([path])?;
     reader.resources.on_all_jobs(|| {
         let (roles, table, sounds, progress);
         let data = if let Some(set) = sound_set {
-            (sounds, progress) = clips(path, set, out, reader)?;
+            (sounds, progress) = clips(path, set, outputs, reader)?;
             sounds.data()
         } else {
             roles = options.table.roles();
@@ -68,7 +69,8 @@ pub fn train(
     out: &Path,
     reader: &InputOptions,
 ) -> Result<()> {
-    let (map, progress) = with_job(kind, path, options, Some(out), reader, |job| {
+    let outputs = reader.resources.outputs([&out.to_owned()])?;
+    let (map, progress) = with_job(kind, path, options, &outputs, reader, |job| {
         table::train(&job.data, &job.recipe, TableCard { sound_set: job.sound_set, ..card }, job.watch)
     })?;
     table_map::write(out, &map)?;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::material::{Contents, Material};
-use super::{Placed, Shown, stem};
+use super::{Placed, Shown};
 use crate::draw::lab::Atlas;
 use crate::draw::{Drawing, Palette, PictureFormat, write_gif};
 use crate::features::{clip::SoundSet, neural::Encoder};
@@ -56,7 +56,7 @@ impl Bench<'_> {
     }
 
     pub fn train(&self, material: &Material, recipe: &TableRecipe, set: SoundSet) -> Result<Shown, String> {
-        let (name, path) = (stem(&material.path), &material.path);
+        let (name, path) = (formats::stem(&material.path), &material.path);
         let card = TableCard {
             sources: vec![Source { name: name.clone(), licence: "not stated".into() }],
             name,

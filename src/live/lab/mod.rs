@@ -5,7 +5,7 @@ mod jobs;
 mod material;
 mod shown;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use jobs::{Saving, Status};
@@ -14,6 +14,7 @@ pub use shown::{Placed, Shown};
 
 use super::{Report, Session, Stop, Task, lock};
 use crate::features::clip::SoundSet;
+use crate::formats::has_extension;
 use crate::training::table::{Roles, TableRecipe};
 
 const STARTING: &str = "Starting to train";
@@ -88,7 +89,7 @@ impl Lab {
     /// Opens a table, a manifest of clips or a map.
     pub fn open(&mut self, session: &mut Session, path: PathBuf) {
         self.start(session, ["Reading", "That file cannot be opened"], move |_| {
-            match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vmap")) {
+            match has_extension(&path, &["vmap"]) {
                 true => Shown::of_file(&path).map(Done::MapOpened),
                 false => Material::read(path, Roles::default()).map(Done::Opened),
             }
@@ -180,8 +181,4 @@ impl Lab {
         }
         None
     }
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
 }

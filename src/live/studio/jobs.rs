@@ -124,7 +124,7 @@ fn report(title: &str, detail: String, failures: &[String]) -> Report {
 
 fn answer_files(path: &Path) -> Vec<PathBuf> {
     let Ok(folder) = std::fs::read_dir(path) else { return vec![path.to_owned()] };
-    let is_json = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_json = |path: &PathBuf| crate::formats::has_extension(path, &["json"]);
     let mut files: Vec<PathBuf> = folder.flatten().map(|file| file.path()).filter(is_json).collect();
     files.sort();
     files

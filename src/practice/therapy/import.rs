@@ -4,11 +4,9 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::formats::audio::{self, EXTENSIONS};
 use crate::formats::textgrid::{self, Interval, Tier};
-use crate::formats::{self, write_private_atomically};
+use crate::formats::{self, has_extension, stem, write_private_atomically};
 use crate::records::prompt_lists::Prompt;
 use crate::records::takes::{self, Take};
 use crate::records::visits::{self, Item, Visit};
@@ -60,10 +58,6 @@ pub fn recordings(
     Ok(imported)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
 /// In the order of their names.
 fn files_in(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> =
@@ -79,10 +73,6 @@ fn audio_files(path: &Path) -> Vec<PathBuf> {
         true => files_in(path, EXTENSIONS),
         false => Vec::from_iter((!has_extension(path, &["TextGrid"])).then(|| path.to_owned())),
     }
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().nfc().collect()
 }
 
 /// Returns how many of the file's takes were new, and how many known.

@@ -8,6 +8,7 @@ use super::listeners::{self, Listener};
 use super::{Corpus, Exported, NONE_OF_THESE, Progress, folder, step};
 use crate::formats::audio::{Resolution, WavFormat};
 use crate::formats::listening;
+use crate::maps::MapKind;
 use crate::records::{Error, Id, Records, Result};
 
 /// Writes `index.html` and the takes that count into `out`, which must be new or empty. The names, order and times of
@@ -64,7 +65,7 @@ pub fn import_answers(records: &Records, corpus: Id, path: &Path) -> Result<Answ
         let takes: HashMap<String, _> = corpus.takes.iter().map(|take| (take.blind.to_string(), take)).collect();
         let mut answered = Answered::default();
         for (name, answer) in &file.answers {
-            let answer = answer.as_deref().unwrap_or(NONE_OF_THESE);
+            let answer = &answer.as_deref().map_or(NONE_OF_THESE.into(), |own| MapKind::Emotion.label(own.trim()));
             match takes.get(name).map(|own| (own.take.id, own.vote_of(listener.id))) {
                 None => answered.obsolete += 1,
                 Some((_, Some(earlier))) if earlier == answer => answered.repeated += 1,

@@ -42,7 +42,7 @@ impl Files {
     }
 
     pub(super) fn matches(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+        crate::formats::has_extension(path, self.extensions)
     }
 
     pub(super) fn new_stem(&self) -> Option<&str> {

@@ -54,7 +54,7 @@ impl LabScreen {
         if let Some(path) = stage.dropped.pop() {
             // A file that is dropped on the trajectory is to be followed.
             let follows = self.figures.figure == Figure::Trajectory && self.lab.shown().is_some();
-            let is_map = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vmap"));
+            let is_map = crate::formats::has_extension(&path, &["vmap"]);
             self.run(if follows && !is_map { Errand::Follow } else { Errand::Open }, path, stage);
         }
         let (mut errand, is_empty) = (None, self.lab.material().is_none() && self.lab.shown().is_none());

@@ -108,7 +108,7 @@ impl ListsPage {
         let Some(path) = self.files.show(ui, stage.look).map(|((), path)| path).or(stage.dropped.pop()) else { return };
         let id = *self.awaited.insert(Id::random());
         stage.session.clerk().carry_out("That list cannot be used", move |records| {
-            let (name, prompts) = (path.file_stem().unwrap_or_default().to_string_lossy(), lists::read(&path)?);
+            let (name, prompts) = (crate::formats::stem(&path), lists::read(&path)?);
             records.write(|db| prompt_lists::save(db, id, &name, &prompts))?;
             let lacking = prompts.iter().filter(|prompt| prompt.vowel.is_empty()).count();
             Ok((lacking > 0).then(|| {

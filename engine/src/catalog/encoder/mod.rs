@@ -22,6 +22,7 @@ use crate::formats::{self, Cause};
 pub const DOWNLOAD_BYTES: u64 = checkpoint::INDEX_BYTES + 18_640_896;
 
 const MODEL: &str = "openai/whisper-tiny";
+const VARIABLE: &str = "VOICEMAP_ENCODER";
 const FILE_NAME: &str = "model.safetensors";
 /// SHA-256 of the data of the tensors that are used, in the order of their names.
 const SHA256: &str = "b794aa76fd3291259a82e794c42174c127eedb4034b38ae07cdc36497a04ecdd";
@@ -41,7 +42,7 @@ pub enum Error {
 ///
 /// A damaged cache counts as an empty one, which [`download`] replaces.
 pub fn cached() -> Result<Option<Arc<Encoder>>, Error> {
-    if let Some(folder) = folders::variable("VOICEMAP_ENCODER") {
+    if let Some(folder) = folders::variable(VARIABLE) {
         return from_folder(&folder).map(Some);
     }
     let path = cache_path();
@@ -50,8 +51,17 @@ pub fn cached() -> Result<Option<Arc<Encoder>>, Error> {
 
 /// The encoder in a folder that holds whisper-tiny's `model.safetensors`. The file itself may be named instead.
 pub fn from_folder(folder: &Path) -> Result<Arc<Encoder>, Error> {
-    let path = if folder.is_dir() { folder.join(FILE_NAME) } else { folder.to_owned() };
+    let path = file_in(folder);
     load(&read_checkpoint(&path, SHA256)?, &path)
+}
+
+/// The file that is read for `folder`, or without one by [`cached`].
+pub fn file(folder: Option<&Path>) -> PathBuf {
+    folder.or(folders::variable(VARIABLE).as_deref()).map_or_else(cache_path, file_in)
+}
+
+fn file_in(folder: &Path) -> PathBuf {
+    if folder.is_dir() { folder.join(FILE_NAME) } else { folder.to_owned() }
 }
 
 /// Downloads the encoder into the cache, from `HF_ENDPOINT` if that is set.

@@ -8,8 +8,8 @@
 //!   because loudness is a cue to emotion.
 //! - There is silence, not a mirror image, before and after the utterance.
 //!
-//! Every matrix product has the shape of one chunk, however many chunks are at hand. That makes the output the same,
-//! bit for bit, at any block size, whichever kernels the matrix library picks for other shapes.
+//! A row's sums are taken in one order, however many chunks are at hand. That makes the output the same, bit for bit,
+//! at any block size.
 
 mod block;
 mod linear;
@@ -25,8 +25,6 @@ pub use weights::{Encoder, WeightsError};
 
 /// Values in an output row.
 pub const WIDTH: usize = 384;
-/// The time from one output row to the next.
-pub const ROW_S: f64 = 0.02;
 
 const CHUNK_ROWS: usize = 10;
 const CHUNK_VALUES: usize = CHUNK_ROWS * WIDTH;

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod channels;
+mod lead_in;
+mod opus;
 mod packets;
 mod recording;
 mod wav;
@@ -12,17 +14,17 @@ use std::path::{Path, PathBuf};
 
 pub use recording::{Resolution, WavFormat, close_wav, write_wav};
 
-use super::{Cause, Error};
+use super::{Cause, Error, limits};
 
 /// Of the files that are offered in a list. A file is read by its contents, whatever its name.
-pub const EXTENSIONS: &[&str] = &["wav", "flac", "ogg", "oga", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"];
+pub const EXTENSIONS: &[&str] =
+    &["wav", "flac", "ogg", "oga", "opus", "webm", "mp3", "m4a", "mp4", "aac", "aif", "aiff", "aifc"];
 
 /// Formats that are known by a mark at a fixed offset, only so that they can be refused by name.
-const FOREIGN_FORMATS: [(usize, &[u8], &str); 9] = [
+const FOREIGN_FORMATS: [(usize, &[u8], &str); 8] = [
     (28, b"Speex", "Speex"),
     (0, b"#!AMR", "AMR"),
     (0, b"\x30\x26\xb2\x75", "Windows Media (WMA)"),
-    (0, b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
     (0, b"caff", "Core Audio (CAF)"),
     (0, b".snd", "Sun AU"),
     (0, b"NIST_1A", "NIST SPHERE"),
@@ -52,12 +54,7 @@ impl Sound {
 
 /// Reads a whole recording into memory. [`AudioFile`] streams one instead, and gives its warnings.
 pub fn read(path: impl AsRef<Path>) -> Result<Sound, Error> {
-    let mut file = AudioFile::open(path)?;
-    let mut samples = Vec::new();
-    while let Some(block) = file.next_block()? {
-        samples.extend_from_slice(block);
-    }
-    Ok(Sound { samples, rate_hz: file.rate_hz() })
+    AudioFile::open(path)?.read_rest()
 }
 
 /// An open recording, read block by block in constant memory.
@@ -94,6 +91,19 @@ impl AudioFile {
         }
     }
 
+    /// All that has not been read yet, in memory.
+    pub fn read_rest(&mut self) -> Result<Sound, Error> {
+        let (path, mut samples) = (self.path.clone(), Vec::new());
+        let check =
+            |count| limits::check(count, limits::WHOLE_SAMPLES, "samples").map_err(|why| Error::new(&path, why));
+        check(self.source.frames().unwrap_or(0) as usize)?;
+        while let Some(block) = self.next_block()? {
+            check(samples.len() + block.len())?;
+            samples.extend_from_slice(block);
+        }
+        Ok(Sound { samples, rate_hz: self.rate_hz() })
+    }
+
     /// What was wrong with the part read so far, without the file's name. Ask after the last block.
     pub fn warning(&self) -> Option<String> {
         let invalid = (self.invalid_samples > 0)
@@ -125,6 +135,10 @@ trait Source: Send {
     /// Replaces `block` with at least one frame, or returns `false` at the end.
     fn read(&mut self, block: &mut Block) -> Result<bool, Cause>;
     fn warning(&self) -> Option<String>;
+    /// The silence that an encoder put at the start, and that is among the samples that are read.
+    fn lead_in_frames(&self) -> usize {
+        0
+    }
 }
 
 /// Interleaved samples.
@@ -172,8 +186,10 @@ fn open_source(path: &Path) -> Result<Box<dyn Source>, Cause> {
         Some(layout) => Box::new(wav::Reader::new(file, layout)?),
         None => Box::new(packets::Reader::new(file)?),
     };
-    if source.rate_hz() == 0 {
-        return Err(Cause::Malformed("the file is damaged: it gives no sample rate".into()));
+    if !limits::RATES_HZ.contains(&source.rate_hz()) {
+        let [own, least, most] = [source.rate_hz(), *limits::RATES_HZ.start(), *limits::RATES_HZ.end()]
+            .map(|hz| limits::with_commas(hz as usize));
+        return Err(Cause::Unsupported(format!("the sample rate is {own} Hz, and voicemap reads {least} to {most}")));
     }
     Ok(source)
 }

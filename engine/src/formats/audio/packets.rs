@@ -1,14 +1,16 @@
-//! FLAC, Ogg Vorbis, MP3, M4A, AIFF and ADPCM WAV, decoded packet by packet by Symphonia.
+//! FLAC, Ogg, MP3, M4A, WebM, AIFF and ADPCM WAV, which Symphonia takes apart packet by packet.
 
 use std::fs::File;
 use std::io::{ErrorKind, Seek};
 
-use symphonia::core::codecs::audio::{AudioDecoder, well_known as codecs};
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, AudioDecoder, well_known as codecs};
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType, probe::Hint, well_known as containers};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::packet::Packet;
 
-use super::{Block, Cause, Source, cut_short_warning, unsupported_format};
+use super::{Block, Cause, Source, cut_short_warning, lead_in, opus, unsupported_format};
+use crate::formats::limits;
 
 /// A header's length can be off by the encoder's padding, which is up to a packet.
 const LENGTH_TOLERANCE_FRAMES: u64 = 1152;
@@ -23,6 +25,7 @@ pub(super) struct Reader {
     /// The length of the latest packet if it was damaged. If nothing follows, that is where the file was cut.
     gap_frames: usize,
     ending: Option<Ending>,
+    lead_in_frames: usize,
 }
 
 #[derive(PartialEq)]
@@ -31,10 +34,51 @@ enum Ending {
     CutShort,
 }
 
+enum Decoder {
+    Symphonia(Box<dyn AudioDecoder>),
+    Opus(opus::Decoder),
+}
+
+impl Decoder {
+    fn new(parameters: &AudioCodecParameters) -> Result<Self, Cause> {
+        // A decoder allocates for every channel.
+        limits::check(parameters.channels.as_ref().map_or(0, |all| all.count()), limits::CHANNELS, "channels")?;
+        if parameters.codec == codecs::CODEC_ID_OPUS {
+            return opus::Decoder::new(parameters.extra_data.as_deref().unwrap_or_default()).map(Self::Opus);
+        }
+        match symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()) {
+            Ok(decoder) => Ok(Self::Symphonia(decoder)),
+            Err(SymphoniaError::Unsupported(_)) => Err(unsupported_format(match parameters.codec {
+                codecs::CODEC_ID_AAC => "high-efficiency or surround AAC",
+                codecs::CODEC_ID_AC3 | codecs::CODEC_ID_EAC3 => "Dolby Digital",
+                _ => "an uncommon kind of compressed",
+            })),
+            Err(error) => Err(explain(error)),
+        }
+    }
+
+    /// Fills an empty `block`, and gives its rate, or `None` if the packet is damaged.
+    fn decode(&mut self, packet: &Packet, block: &mut Block) -> Option<u32> {
+        match self {
+            Self::Opus(decoder) => decoder.decode(packet, block).map(|()| opus::RATE_HZ),
+            Self::Symphonia(decoder) => {
+                // Damage can also look like a feature that the decoder lacks.
+                let audio = decoder.decode(packet).ok()?;
+                audio.copy_to_vec_interleaved(&mut block.samples);
+                block.channels = audio.num_planes();
+                Some(audio.spec().rate())
+            }
+        }
+    }
+}
+
 struct Track {
     id: u32,
-    decoder: Box<dyn AudioDecoder>,
+    codec: AudioCodecId,
+    decoder: Decoder,
     rate_hz: u32,
+    /// A container may count time in other ticks than samples.
+    frames_per_tick: f64,
     frames: Option<u64>,
     length_is_exact: bool,
 }
@@ -45,37 +89,43 @@ impl Track {
             .default_track(TrackType::Audio)
             .and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
             .ok_or_else(|| Cause::Unsupported("the file holds no sound that voicemap can read".into()))?;
-        let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(
-            |error| match (error, parameters.codec) {
-                (SymphoniaError::Unsupported(_), codec) => unsupported_format(match codec {
-                    codecs::CODEC_ID_OPUS => "Opus",
-                    codecs::CODEC_ID_AAC => "high-efficiency or surround AAC",
-                    codecs::CODEC_ID_AC3 | codecs::CODEC_ID_EAC3 => "Dolby Digital",
-                    _ => "an uncommon kind of compressed",
-                }),
-                (error, _) => explain(error),
-            },
-        )?;
+        let decoder = Decoder::new(parameters)?;
+        let (rate_hz, skipped_frames) = match &decoder {
+            Decoder::Symphonia(decoder) => (decoder.codec_params().sample_rate.unwrap_or(0), 0),
+            Decoder::Opus(decoder) => (opus::RATE_HZ, decoder.frames_to_skip as u64),
+        };
+        let tick_s = track.time_base.map(|base| f64::from(base.numer.get()) / f64::from(base.denom.get()));
         // These are bare runs of packets: unless an encoder's tag is there, the length is a guess from the bit rate.
         let bare = [containers::FORMAT_ID_MP3, containers::FORMAT_ID_ADTS].contains(&container.format_info().format);
         Ok(Self {
             id: track.id,
-            rate_hz: decoder.codec_params().sample_rate.unwrap_or(0),
+            codec: parameters.codec,
             decoder,
-            frames: track.num_frames.filter(|&frames| frames > 0),
+            rate_hz,
+            frames_per_tick: tick_s.map_or(1.0, |tick_s| tick_s * f64::from(rate_hz)),
+            frames: track.num_frames.map(|frames| frames.saturating_sub(skipped_frames)).filter(|&frames| frames > 0),
             length_is_exact: !bare || track.delay.is_some(),
         })
+    }
+
+    fn frames_in(&self, ticks: u64) -> usize {
+        (ticks as f64 * self.frames_per_tick).round() as usize
     }
 }
 
 impl Reader {
     pub fn new(mut file: File) -> Result<Self, Cause> {
+        let lead_in_ticks = lead_in::ticks(&file).unwrap_or(0);
         // Symphonia checks AIFF and M4A files against their length, unless it is not allowed to seek.
         file.rewind()?;
-        Self::start(Box::new(file.try_clone()?)).or_else(|cause| {
+        let mut reader = Self::start(Box::new(file.try_clone()?)).or_else(|cause| {
             file.rewind()?;
             Self::start(Box::new(ReadOnlySource::new(file))).map_err(|_| cause)
-        })
+        })?;
+        if reader.track.codec == codecs::CODEC_ID_AAC {
+            reader.lead_in_frames = reader.track.frames_in(lead_in_ticks);
+        }
+        Ok(reader)
     }
 
     fn start(source: Box<dyn MediaSource>) -> Result<Self, Cause> {
@@ -92,6 +142,7 @@ impl Reader {
             damaged_frames: 0,
             gap_frames: 0,
             ending: None,
+            lead_in_frames: 0,
         };
         let mut block = Block::default();
         reader.first_block = reader.read(&mut block)?.then_some(block);
@@ -114,20 +165,18 @@ impl Reader {
                 return Ok(());
             }
             Err(SymphoniaError::IoError(error)) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
+            // A browser writes WebM as it records, with no length and no end mark.
+            Err(SymphoniaError::IoError(_)) if self.is_open_ended() => return self.end(Ending::Complete),
             Err(_) => return self.end(Ending::CutShort),
         };
         let gap_frames = std::mem::take(&mut self.gap_frames);
-        match self.track.decoder.decode(&packet) {
-            Ok(audio) if audio.spec().rate() != self.track.rate_hz => {
+        match self.track.decoder.decode(&packet, block) {
+            Some(rate_hz) if rate_hz != self.track.rate_hz => {
                 return Err(Cause::Unsupported("the sample rate changes within the file; convert it to WAV".into()));
             }
-            Ok(audio) => {
-                audio.copy_to_vec_interleaved(&mut block.samples);
-                block.channels = audio.num_planes();
-            }
-            // Damage can also look like a feature that the decoder lacks.
-            Err(_) => {
-                self.gap_frames = packet.dur.get().clamp(1, u64::from(u16::MAX)) as usize;
+            Some(_) => {}
+            None => {
+                self.gap_frames = self.track.frames_in(packet.dur.get()).clamp(1, u16::MAX.into());
                 block.channels = 1;
             }
         }
@@ -136,6 +185,11 @@ impl Reader {
         self.damaged_frames += gap_frames as u64;
         self.frames_read += (block.samples.len() / block.channels.max(1)) as u64;
         Ok(())
+    }
+
+    fn is_open_ended(&self) -> bool {
+        self.container.format_info().format == containers::FORMAT_ID_MKV
+            && self.container.media_info().duration.is_none()
     }
 
     fn end(&mut self, ending: Ending) -> Result<(), Cause> {
@@ -174,13 +228,17 @@ impl Source for Reader {
         let damaged_s = self.damaged_frames as f64 / f64::from(self.rate_hz());
         (self.damaged_frames > 0).then(|| format!("{damaged_s:.2} s of the file are damaged and were read as silence"))
     }
+
+    fn lead_in_frames(&self) -> usize {
+        self.lead_in_frames
+    }
 }
 
 fn explain(error: SymphoniaError) -> Cause {
     match error {
         SymphoniaError::IoError(error) => error.into(),
         SymphoniaError::Unsupported(detail) if detail.contains("probe") => {
-            Cause::Unsupported("this is not a WAV, FLAC, Ogg, MP3, M4A or AIFF recording".into())
+            Cause::Unsupported("this is not a WAV, FLAC, Ogg, Opus, MP3, M4A, WebM or AIFF recording".into())
         }
         SymphoniaError::Unsupported(detail) => {
             Cause::Unsupported(format!("the file is unfinished or of a kind that voicemap cannot read ({detail})"))

@@ -6,8 +6,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use super::{Block, Cause, Source, cut_short_warning, unsupported_format};
+use crate::formats::limits;
 
 const BLOCK_BYTES: usize = 1 << 15;
+const MOST_EMPTY_CHUNKS: usize = 10_000;
 /// What recorders leave in the length field until they finish: 0, or about 2 or 4 GiB.
 const PLACEHOLDER_BYTES: [u64; 6] = [0, 0x7fff_0000, 0x7fff_f000, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
 
@@ -41,11 +43,18 @@ impl Layout {
     pub fn read(file: &File, big_endian: bool) -> Result<Option<Self>, Cause> {
         let file_bytes = file.metadata()?.len();
         let mut reader = BufReader::with_capacity(512, file);
-        let (mut encoding, mut long_data_bytes) = (None, None);
+        let (mut encoding, mut long_data_bytes, mut empty_chunks) = (None, None, 0);
         let mut start = reader.seek(SeekFrom::Start(12))?;
         let stated_bytes = loop {
             let (name, bytes) = chunk_header(&mut reader, big_endian)?;
             start += 8;
+            // A recorder that died can leave a long run of zeros, each eight of which would pass for a chunk.
+            if name == [0; 4] && bytes == 0 {
+                empty_chunks += 1;
+            }
+            if empty_chunks > MOST_EMPTY_CHUNKS {
+                return Err(damaged("has only zeros where its samples should begin"));
+            }
             if &name == b"data" {
                 break long_data_bytes.unwrap_or(bytes);
             }
@@ -95,7 +104,7 @@ fn chunk_header(reader: &mut impl Read, big_endian: bool) -> io::Result<([u8; 4]
     Ok((fields[0], number(&fields[1], big_endian)))
 }
 
-fn number(bytes: &[u8], big_endian: bool) -> u64 {
+pub(super) fn number(bytes: &[u8], big_endian: bool) -> u64 {
     let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
     if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
 }
@@ -123,6 +132,7 @@ impl Encoding {
         if channels == 0 {
             return Err(damaged("has no channels"));
         }
+        limits::check(channels, limits::CHANNELS, "channels")?;
         let sample_bytes = bits.div_ceil(8).max(frame_bytes / channels);
         if !matches!(
             (codec, sample_bytes),

@@ -1,14 +1,18 @@
 //! Tables of numbers and categories, from delimited text or a spreadsheet.
 
 mod layout;
-mod spreadsheet;
 
-use std::{borrow::Cow, collections::HashSet, path::Path};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::delimited::{Records, decode, parse_number, tidy, too_many_cells};
-use super::{Cause, Error};
+use super::delimited::{Records, as_text, tidy, too_many_cells};
+use super::numbers::{Notation, not_a_number};
+use super::{Cause, Error, limits, text};
 use crate::features::table::{Categories, Cells, Column, Table, find_name};
 use crate::maps::table::{Domain, TableMap};
 use layout::Layout;
@@ -33,11 +37,12 @@ pub enum Kind {
 /// Reads a CSV or TSV file, or a spreadsheet's `sheet` (by default the first with anything in it). `kinds` is given
 /// the columns' names.
 pub fn read(path: &Path, sheet: Option<&str>, kinds: impl Fn(&[String]) -> Vec<Kind>) -> Result<Table, Error> {
-    let text = match spreadsheet::is_named_as_one(path) {
-        true => spreadsheet::as_text(path, sheet),
-        false => std::fs::read(path).map_err(Cause::from).and_then(|bytes| decode(&bytes)),
+    let read = || {
+        let bytes = text::read_bytes(path, limits::TABLE_MEGABYTES)?;
+        let text = as_text(&bytes, sheet)?;
+        parse(&text, &Layout::of(&text)?, kinds)
     };
-    text.and_then(|text| parse(&text, &Layout::of(&text)?, kinds)).map_err(|cause| Error::new(path, cause))
+    read().map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads the columns that a map needs, with those that hold the rows' names and labels if they are there.
@@ -52,8 +57,10 @@ fn kinds_for(map: &TableMap, names: &[String]) -> Vec<Kind> {
         Domain::Number { .. } => (&input.name, Kind::Numbers),
         Domain::Category { .. } => (&input.name, Kind::Text),
     });
+    let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
     for (name, kind) in texts.map(|name| (name, Kind::Text)).chain(inputs) {
-        find_name(names.iter().map(String::as_str), name).into_iter().for_each(|column| kinds[column] = kind);
+        let column = places.get(name).copied().or_else(|| find_name(names.iter().map(String::as_str), name));
+        column.into_iter().for_each(|column| kinds[column] = kind);
     }
     kinds
 }
@@ -67,17 +74,19 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(header: &[u8], map: &TableMap) -> Result<Self, Cause> {
-        let header = decode(header)?.trim_matches('\n').to_owned();
+        let header = as_text(header, None)?.trim_matches('\n').to_owned();
         let layout = Layout { goes_on: true, ..Layout::of(&header)? };
         Ok(Self { kinds: kinds_for(map, &layout.names), header, layout })
     }
 
     /// `lines` are whole lines, of which the first is the stream's line `first_line`.
     pub fn rows(&self, lines: &[u8], first_line: usize) -> Result<Table, Cause> {
-        let text = decode(&[self.header.as_bytes(), b"\n", lines].concat());
-        text.and_then(|text| parse(&text, &self.layout, |_| self.kinds.clone())).map_err(|cause| match cause {
-            Cause::Line { line, problem } => Cause::Line { line: line + first_line - 2, problem },
-            other => other,
+        let bytes = [self.header.as_bytes(), b"\n", lines].concat();
+        as_text(&bytes, None).and_then(|text| parse(&text, &self.layout, |_| self.kinds.clone())).map_err(|cause| {
+            match cause {
+                Cause::Line { line, problem } => Cause::Line { line: line + first_line - 2, problem },
+                other => other,
+            }
         })
     }
 }
@@ -86,24 +95,24 @@ impl Stream {
 struct Filling {
     kind: Kind,
     numbers: Vec<f64>,
+    notation: Notation,
     texts: Categories,
     /// The first cell that is no number, and how many there are.
     stray: Option<(Cause, usize)>,
 }
 
 impl Filling {
-    fn push(&mut self, cell: &str, name: &str, line: usize, separator: u8) -> Result<(), Cause> {
+    fn push(&mut self, cell: &str, name: &str, line: usize) -> Result<(), Cause> {
         match self.kind {
             Kind::Skipped => {}
             // An accent can be typed in two ways, which must not make two categories of one.
             Kind::Text if !cell.is_ascii() => self.texts.push(Some(&cell.nfc().collect::<String>())),
             Kind::Text => self.texts.push(Some(cell).filter(|cell| !NO_NUMBER[..2].contains(cell))),
             Kind::Numbers | Kind::Either => {
-                let at_line = |problem| Cause::Line { line, problem };
-                let number = parse_number(cell, name, separator).map_err(at_line)?;
+                let number = self.notation.read(cell, line);
                 self.numbers.push(number.unwrap_or(f64::NAN));
                 if number.is_none() && !NO_NUMBER.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
-                    let problem = || at_line(format!("\"{cell}\" under \"{name}\" is not a number"));
+                    let problem = || not_a_number(cell, name, line);
                     if self.kind == Kind::Numbers {
                         return Err(problem());
                     }
@@ -130,11 +139,20 @@ impl Filling {
 }
 
 fn parse(text: &str, layout: &Layout, kinds: impl Fn(&[String]) -> Vec<Kind>) -> Result<Table, Cause> {
-    let filling = |kind| Filling { kind, numbers: Vec::new(), texts: Categories::default(), stray: None };
+    let filling = |kind| Filling {
+        kind,
+        numbers: Vec::new(),
+        notation: Notation::default(),
+        texts: Categories::default(),
+        stray: None,
+    };
     let mut columns: Vec<Filling> = kinds(&layout.names).into_iter().map(filling).collect();
     fill(text, layout, &mut columns)?;
     let again = |column: &mut Filling| Ok(filling(if column.turns_out_text()? { Kind::Text } else { Kind::Skipped }));
     let mut texts = columns.iter_mut().map(again).collect::<Result<Vec<_>, Cause>>()?;
+    let numeric = || columns.iter().zip(&layout.names).zip(&texts).filter(|(_, again)| again.kind == Kind::Skipped);
+    let all = Notation::of_all(numeric().map(|((column, _), _)| &column.notation));
+    numeric().try_for_each(|((column, name), _)| column.notation.check(name, &all, layout.separator))?;
     if texts.iter().any(|column| column.kind == Kind::Text) {
         fill(text, layout, &mut texts)?;
     }
@@ -167,8 +185,8 @@ fn fill(text: &str, layout: &Layout, columns: &mut [Filling]) -> Result<(), Caus
             return Err(Cause::Line { line, problem: too_many_cells(record.len(), columns.len(), layout.separator) });
         }
         for (n, (column, name)) in columns.iter_mut().zip(&layout.names).enumerate() {
-            (0..empty_rows).try_for_each(|_| column.push("", name, line, layout.separator))?;
-            column.push(&record.get(n).map_or(Cow::Borrowed(""), tidy), name, line, layout.separator)?;
+            (0..empty_rows).try_for_each(|_| column.push("", name, line))?;
+            column.push(&record.get(n).map_or(Cow::Borrowed(""), tidy), name, line)?;
         }
         empty_rows = 0;
     }

@@ -3,6 +3,7 @@
 mod reading;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 pub use reading::read;
 
@@ -20,12 +21,20 @@ pub struct Tier {
 /// Times are written to the microsecond, and are rounded first so that no interval comes out with no length.
 const TICKS_PER_S: f64 = 1e6;
 
+/// Praat ends the last of these lines with a space.
+const HEAD: &str = "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\nxmin = 0\n";
+
+/// Whether [`write`] wrote the file, with tiers of these names, and Praat has not saved it since.
+pub fn is_as_written(path: &Path, names: &[&str]) -> bool {
+    let has_tiers = read(path).is_ok_and(|tiers| tiers.iter().map(|tier| &tier.name).eq(names));
+    has_tiers && std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(HEAD.as_bytes()))
+}
+
 /// Writes `tiers` for a recording that lasts `duration_s`, as UTF-8.
 pub fn write(out: &mut dyn Write, duration_s: f64, tiers: &[Tier]) -> io::Result<()> {
     // Praat refuses a TextGrid with no length.
     let end_s = rounded(duration_s).max(1.0 / TICKS_PER_S);
-    writeln!(out, "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n")?;
-    writeln!(out, "xmin = 0\nxmax = {end_s}\ntiers? <exists>\nsize = {}\nitem []:", tiers.len())?;
+    writeln!(out, "{HEAD}xmax = {end_s}\ntiers? <exists>\nsize = {}\nitem []:", tiers.len())?;
     for (number, tier) in (1..).zip(tiers) {
         let intervals = without_gaps(&tier.intervals, end_s);
         writeln!(out, "    item [{number}]:\n        class = \"IntervalTier\"\n        name = {}", quoted(&tier.name))?;

@@ -6,20 +6,15 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Tier;
-use crate::formats::{Cause, Error, delimited::decode};
+use crate::formats::{Cause, Error, limits, text};
 
 /// The interval tiers, with only the intervals that have a label.
 pub fn read(path: &Path) -> Result<Vec<Tier>, Error> {
-    let parsed = std::fs::read(path).map_err(Cause::from).and_then(|bytes| {
+    let parsed = text::read_bytes(path, limits::LIST_MEGABYTES).and_then(|bytes| {
         if bytes.starts_with(b"ooBinaryFile") {
             return Err(Cause::Unsupported("this TextGrid is binary; save it from Praat as a text file".into()));
         }
-        parse(&decode(&bytes).map_err(|cause| match cause {
-            Cause::Line { line, .. } => {
-                Cause::Line { line, problem: "this is not UTF-8 or UTF-16 text; save it from Praat as UTF-8".into() }
-            }
-            other => other,
-        })?)
+        parse(&text::decode(&bytes, "save it from Praat as UTF-8")?)
     });
     parsed.map_err(|cause| Error::new(path, cause))
 }
@@ -32,7 +27,12 @@ fn parse(text: &str) -> Result<Vec<Tier>, Cause> {
     words.span()?;
     let mut tiers = Vec::new();
     for _ in 0..if words.rest.trim_end().ends_with("<absent>") { 0 } else { words.count()? } {
-        let (has_intervals, name) = (words.text()? == "IntervalTier", words.text()?);
+        let has_intervals = match words.text()?.to_lowercase().as_str() {
+            "intervaltier" => true,
+            "texttier" => false,
+            _ => return Err(words.problem("a tier should begin here; the one before may be miscounted")),
+        };
+        let name = words.text()?;
         words.span()?;
         let mut intervals = Vec::new();
         for _ in 0..words.count()? {

@@ -12,7 +12,7 @@ pub use encoding::{Domain, EncodedRows, Encoding, Input, MissingColumns, Scaling
 pub use reading::RowReading;
 pub use space::{Emphasis, Space};
 
-use super::Source;
+use super::{Source, check_total};
 use crate::features::clip::SoundSet;
 use crate::simd::position_of_maximum;
 use crate::som::{History, Lattice, Quality};
@@ -77,6 +77,7 @@ impl TableMap {
         if parts.hits.len() != units || parts.label_hits.len() != units * labels {
             return Err("its hits do not fit its units");
         }
+        check_total(&parts.hits).and(check_total(&parts.label_hits))?;
         if !parts.classifier.as_ref().map_or(labels == 0, |own| labels > 0 && own.fits(&parts.space, labels)) {
             return Err("its labels do not fit its units");
         }

@@ -4,10 +4,9 @@ use rayon::prelude::*;
 
 use super::{MissingColumns, TableMap, encoding::Gap};
 use crate::features::table::Table;
+use crate::maps::SURE_PROBABILITY;
 use crate::simd::position_of_maximum;
 
-/// A verdict is given when it is more likely right than wrong, with a margin.
-const SURE_PROBABILITY: f32 = 0.6;
 const MOST_BLAMED: usize = 3;
 
 /// What a map makes of one row.

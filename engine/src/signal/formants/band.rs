@@ -8,6 +8,7 @@ use std::{
 use realfft::{ComplexToReal, RealFftPlanner, num_complex::Complex32};
 
 use crate::signal::spectrum::{BIN_HZ, BINS, ShortSpectrum, WINDOW_SAMPLES};
+use crate::simd::amplitude;
 
 /// The ceilings on offer, in bins: from 4.5 to 8 kHz, at sizes that transform quickly.
 pub const CEILING_BINS: [usize; 9] = [144, 150, 160, 180, 192, 200, 216, 240, 256];
@@ -42,7 +43,7 @@ impl Band {
     pub fn under(ceiling_hz: f32, spectrum: &ShortSpectrum, scratch: &mut Vec<Complex32>) -> Self {
         let distance = |ceiling: &&Ceiling| (ceiling.bins as f32 * BIN_HZ - ceiling_hz).abs() as u32;
         let ceiling = CEILINGS.iter().min_by_key(distance).expect("there are ceilings");
-        let (mut bins, gain) = ([Complex32::ZERO; BINS + 1], 10f32.powf(-spectrum.level_db / 20.0));
+        let (mut bins, gain) = ([Complex32::ZERO; BINS + 1], amplitude(-spectrum.level_db));
         for ((bin, heard), emphasis) in bins.iter_mut().zip(&spectrum.bins).zip(&ceiling.emphasis).skip(1) {
             *bin = heard * emphasis * gain;
         }

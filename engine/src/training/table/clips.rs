@@ -46,11 +46,9 @@ impl ClipMeter {
             let values = heard.whole.map_or_else(|| vec![f32::NAN; set.size()], |features| features.values);
             return Ok(([values, vec![speech]].concat(), heard.warning));
         }
-        let (mut file, mut samples) = (AudioFile::open(&entry.path)?, Vec::new());
-        while let Some(block) = file.next_block()? {
-            samples.extend_from_slice(block);
-        }
-        Ok((self.set.measure(&samples, file.rate_hz()).unwrap_or_default(), file.warning()))
+        let mut file = AudioFile::open(&entry.path)?;
+        let sound = file.read_rest()?;
+        Ok((self.set.measure(&sound.samples, sound.rate_hz).unwrap_or_default(), file.warning()))
     }
 
     /// `on_clip` is told of each clip, with its warning or its error, and says whether to go on. Work is spread over

@@ -110,6 +110,7 @@ impl<'a> Data<'a> {
                 notes.push(format!("\"{name}\" is left out: {sign}."));
                 name_column.get_or_insert(column);
             } else {
+                notes.extend(stray_text(column).filter(|_| !is_among(name, &roles.categories)));
                 inputs.push(column);
             }
         }
@@ -177,6 +178,15 @@ impl<'a> Data<'a> {
     pub(super) fn labelled(&self, rows: &[usize]) -> (Vec<usize>, Vec<usize>) {
         rows.iter().filter_map(|&row| Some((row, self.label_of[row]?))).unzip()
     }
+}
+
+/// A scale from 1 to 5 with one slip in it would otherwise turn into categories unnoticed.
+fn stray_text(column: &Column) -> Option<String> {
+    let Cells::Categories(categories) = &column.cells else { return None };
+    let (numbers, texts): (Vec<_>, Vec<_>) =
+        categories.names().iter().partition(|text| text.replace(',', ".").parse::<f64>().is_ok());
+    let text = texts.first().filter(|_| numbers.len() > texts.len())?;
+    Some(format!("\"{}\" is read as categories, since \"{text}\" is not a number.", column.name))
 }
 
 /// Letter case can matter, as between phonemes, so texts that are nearly alike are kept apart, and pointed out.

@@ -4,7 +4,7 @@ use super::emphasis::Stress;
 use super::tuning::{Setting, tune};
 use super::votes::{Equations, Voters};
 use super::{Classifying, Data, Error, Progress, TableRecipe, Watch, default_grid, selection, tell};
-use crate::features::table::Column;
+use crate::features::table::{Cells, Column};
 use crate::maps::speaker_fingerprint;
 use crate::maps::table::{
     Classifier, Emphasis, EncodedRows, Encoding, Input, Neighbours, Scaling, Space, TableCard, TableMap, TableParts,
@@ -17,6 +17,10 @@ const SUPERVISED_LAST_RADIUS: f32 = 0.4;
 /// The emphasis and the votes are learnt from at most this many rows, and the topographic error measured on that many.
 const MOST_LABELLED_ROWS: usize = 40_000;
 const MOST_QUALITY_ROWS: usize = 5_000;
+/// Each category is a dimension, so a small table can ask for any amount of memory. These take 2 GB, and a map file of
+/// about 600 MB.
+const MOST_ROW_VALUES: usize = 500_000_000;
+const MOST_UNIT_VALUES: usize = 50_000_000;
 /// A training row whose error is more than twice that of 99 % of them is a stray, which must not blind the monitor.
 const STRAY: (f32, f32) = (0.99, 2.0);
 
@@ -122,6 +126,20 @@ pub fn train(data: &Data, recipe: &TableRecipe, card: TableCard, watch: Watch) -
     train_on(data, &data.rows, recipe, Some(card), watch)
 }
 
+fn check_size(data: &Data, rows: usize, recipe: &TableRecipe) -> Result<(), Error> {
+    let width = |column: &&Column| if let Cells::Categories(own) = &column.cells { own.names().len() } else { 1 };
+    let (dimensions, units) = (data.inputs.iter().map(width).sum(), recipe.grid.unwrap_or(default_grid(rows)).units());
+    for (count, things, most, remedy) in [
+        (rows, "rows", MOST_ROW_VALUES, "leave out columns that have many different texts"),
+        (units, "units", MOST_UNIT_VALUES, "choose a smaller grid"),
+    ] {
+        if count.saturating_mul(dimensions) > most {
+            return Err(Error::TooLarge { count, things, dimensions, most, remedy });
+        }
+    }
+    Ok(())
+}
+
 /// Without a card, no work is spent on a score.
 pub fn train_on(
     data: &Data,
@@ -137,6 +155,7 @@ pub fn train_on(
     if !data.inputs.iter().any(varies) {
         return Err(Error::NoVariation(data.notes.clone()));
     }
+    check_size(data, rows.len(), recipe)?;
     let plain = |usual| Design { scaling: recipe.scaling.unwrap_or(usual), stress: Stress::NONE };
     let (inputs, design, choice, score) = match recipe.classifying {
         _ if data.labels.is_empty() => (data.inputs.clone(), plain(Scaling::ZScore), Choice::Unlabelled, None),

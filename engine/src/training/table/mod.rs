@@ -120,6 +120,11 @@ pub enum Error {
         "\"{column}\" has {labels} different values in {rows} rows, too many for labels; choose another column as the label, or none"
     )]
     TooManyLabels { column: String, labels: usize, rows: usize },
+    #[error(
+        "{count} {things} of {dimensions} values each are too many, and at most {} values fit; {remedy}",
+        crate::formats::limits::with_commas(*most)
+    )]
+    TooLarge { count: usize, things: &'static str, dimensions: usize, most: usize, remedy: &'static str },
     #[error("scoring needs at least two labels, and enough rows to leave some out of training")]
     CannotLeaveOut,
     #[error("it was cancelled")]

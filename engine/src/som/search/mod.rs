@@ -4,167 +4,21 @@
 //! that space alone. What that leaves out is at most the row's distance from the space times a unit's, so only the
 //! units within twice that of the best can win, and only their tiles of 16 are scored in full.
 
+mod screen;
+mod tiles;
+
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::{Metric, Som};
-use crate::simd::{dot, dot_with};
+use screen::Screen;
+use tiles::{Line, ROWS, TILE, TILES, Tiles, vectors};
 
-const TILE: usize = 16;
-/// Rows and tiles scored together: twelve sums, which fit the registers of every instruction set.
-const ROWS: usize = 4;
-const TILES: usize = 3;
 const ROWS_PER_TASK: usize = 512;
-/// One tile holds the flat space's axes and its centre.
-const MOST_AXES: usize = TILE - 1;
 /// With fewer rows, finding the flat space costs more than it saves.
 const FEWEST_ROWS_TO_SCREEN: usize = 2_000;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Line([f32; TILE]);
-
 const LANES: Line = Line([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0]);
-
-/// Vectors in tiles. A tile has a line for each dimension, then one that is added to the products.
-struct Tiles {
-    lines: Vec<Line>,
-    depth: usize,
-}
-
-impl Tiles {
-    /// `value(vector, depth)` is that last line's. Places beyond `vectors` can never score highest.
-    fn new(vectors: usize, depth: usize, value: impl Fn(usize, usize) -> f32) -> Self {
-        let line = |index: usize| {
-            let (first, d) = (index / (depth + 1) * TILE, index % (depth + 1));
-            let padding = if d == depth { f32::MIN } else { 0.0 };
-            Line(std::array::from_fn(|n| if first + n < vectors { value(first + n, d) } else { padding }))
-        };
-        Self { lines: (0..vectors.div_ceil(TILE).next_multiple_of(TILES) * (depth + 1)).map(line).collect(), depth }
-    }
-
-    fn count(&self) -> usize {
-        self.lines.len() / (self.depth + 1)
-    }
-
-    #[inline(always)]
-    fn tile(&self, tile: usize) -> &[Line] {
-        &self.lines[tile * (self.depth + 1)..][..self.depth + 1]
-    }
-
-    /// Scores each row against `N` tiles from `first` on, into `out[row * stride + tile]`.
-    #[inline(always)]
-    fn score<S: Simd, const N: usize>(&self, simd: S, rows: [&[f32]; ROWS], first: usize, out: &mut [Line]) {
-        let (depth, stride) = (self.depth, out.len() / ROWS);
-        let rows = [&rows[0][..depth], &rows[1][..depth], &rows[2][..depth], &rows[3][..depth]];
-        let mut tiles = [self.tile(first); N];
-        for (n, tile) in tiles.iter_mut().enumerate() {
-            *tile = self.tile(first + n);
-        }
-        for part in 0..TILE / S::F32_LANES {
-            let mut sums = [[simd.splat_f32s(0.0); N]; ROWS];
-            for d in 0..depth {
-                for row in 0..ROWS {
-                    let value = simd.splat_f32s(rows[row][d]);
-                    for n in 0..N {
-                        sums[row][n] = simd.mul_add_e_f32s(value, vectors::<S>(&tiles[n][d])[part], sums[row][n]);
-                    }
-                }
-            }
-            for row in 0..ROWS {
-                for n in 0..N {
-                    S::as_mut_simd_f32s(&mut out[row * stride + first + n].0).0[part] =
-                        simd.add_f32s(sums[row][n], vectors::<S>(&tiles[n][depth])[part]);
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn vectors<S: Simd>(line: &Line) -> &[S::f32s] {
-    S::as_simd_f32s(&line.0).0
-}
-
-/// The flat space near a codebook.
-struct Screen {
-    /// Gives a row's place along each axis, and in the last lane its product with the centre, less half its square.
-    axes: Tiles,
-    /// The units' places there.
-    units: Tiles,
-    /// The furthest that a unit lies from the space.
-    thickness: f32,
-    /// The square of the longest unit.
-    longest: f32,
-}
-
-impl Screen {
-    /// Adds the direction of the unit that is furthest off, for as long as that saves work on rows like `sample`.
-    fn new(som: &Som, sample: &[f32]) -> Option<Self> {
-        let (units, dimensions) = (som.lattice.units(), som.dimensions);
-        let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let mut rests: Vec<f64> = som.codebook.iter().chain(sample).map(|&value| value.into()).collect();
-        let mean = |d: usize| rests[d..].iter().step_by(dimensions).take(units).sum::<f64>() / units as f64;
-        let centre: Vec<f64> = (0..dimensions).map(mean).collect();
-        rests.iter_mut().zip(centre.iter().cycle()).for_each(|(value, centre)| *value -= centre);
-        let squares =
-            |rests: &[f64]| -> Vec<f64> { rests.chunks(dimensions).map(|rest| product(rest, rest)).collect() };
-        let from_centre = squares(&rests);
-        let steps = (1..units).map(|unit| som.distance(som.vector(unit - 1), unit).powi(2));
-        let spacing = f64::from(crate::statistics::median(&mut steps.collect::<Vec<_>>())?);
-
-        let (tiles, mut axes, mut places) = (units.div_ceil(TILE) as f64, Vec::new(), Vec::new());
-        let (mut least_work, mut best) = (0.8 * tiles * dimensions as f64, None);
-        let mut left = from_centre.clone();
-        while axes.len() < MOST_AXES {
-            let furthest = (0..units).max_by(|&a, &b| left[a].total_cmp(&left[b]))?;
-            if left[furthest] <= 1e-12 * from_centre[furthest] {
-                break;
-            }
-            let rest = &rests[furthest * dimensions..][..dimensions];
-            let axis: Vec<f64> = rest.iter().map(|value| value / left[furthest].sqrt()).collect();
-            let take_out = |rest: &mut [f64]| {
-                let place = product(rest, &axis);
-                rest.iter_mut().zip(&axis).for_each(|(value, axis)| *value -= place * axis);
-                place
-            };
-            places.push(rests.chunks_mut(dimensions).map(take_out).collect::<Vec<_>>());
-            axes.push(axis);
-            left = squares(&rests);
-            let thickness = left[..units].iter().copied().fold(0.0, f64::max).sqrt();
-            let row_distance = (left[units..].iter().sum::<f64>() / (left.len() - units) as f64).sqrt();
-            let candidates = (1.0 + 3.0 * row_distance * thickness / spacing).min(tiles);
-            let work = tiles * axes.len() as f64 + 2.0 * dimensions as f64 * candidates;
-            if work < least_work {
-                (least_work, best) = (work, Some((axes.len(), thickness)));
-            }
-        }
-        let (rank, thickness) = best?;
-        let axis = |lane: usize, d: usize| match (axes[..rank].get(lane), d < dimensions) {
-            (Some(axis), true) => axis[d],
-            (Some(axis), false) => -product(axis, &centre),
-            (None, _) if lane < MOST_AXES => 0.0,
-            (None, true) => centre[d],
-            (None, false) => -product(&centre, &centre) / 2.0,
-        };
-        let place = |unit: usize, d: usize| if d < rank { places[d][unit] } else { -from_centre[unit] / 2.0 };
-        Some(Self {
-            axes: Tiles::new(TILE, dimensions, |lane, d| axis(lane, d) as f32),
-            units: Tiles::new(units, rank, |unit, d| place(unit, d) as f32),
-            thickness: thickness as f32,
-            longest: som.codebook.chunks(dimensions).map(|unit| dot(unit, unit)).fold(0.0, f32::max),
-        })
-    }
-
-    /// How far under the best score in the flat space the winner's can be, with room for every rounding.
-    #[inline(always)]
-    fn slack<S: Simd>(&self, simd: S, row: &[f32], Line(place): &Line) -> f32 {
-        let square = dot_with(simd, row, row);
-        let rounding = (row.len() + 32) as f32 * f32::EPSILON * 2.0 * (square + self.longest);
-        let off = square - 2.0 * place[MOST_AXES] - dot_with(simd, &place[..MOST_AXES], place);
-        2.0 * (off.max(0.0) + 8.0 * rounding).sqrt() * self.thickness + 4.0 * rounding
-    }
-}
 
 struct Search<'a> {
     codebook: &'a Tiles,
