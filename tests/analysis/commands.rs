@@ -1,8 +1,4 @@
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{fs, path::Path};
 
 use voicemap::{
     catalog,
@@ -12,31 +8,9 @@ use voicemap::{
 };
 
 use crate::common::*;
-
-/// A folder to run commands in.
-struct Desk(tempfile::TempDir);
+use crate::desk::Desk;
 
 impl Desk {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn record(&self, name: &str, samples: &[f32]) {
-        let spec = hound::WavSpec {
-            channels: 1,
-            sample_rate: RATE_HZ,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        let mut wav = hound::WavWriter::create(self.path(name), spec).unwrap();
-        samples.iter().for_each(|sample| wav.write_sample((sample * 32_767.0) as i16).unwrap());
-    }
-
     /// Records each label for each speaker, and lists them in `name`.csv.
     fn corpus(
         &self,
@@ -54,18 +28,6 @@ impl Desk {
             lines.push(format!("{file},s{speaker},{label}"));
         }
         fs::write(self.path(&format!("{name}.csv")), lines.join("\n")).unwrap();
-    }
-
-    /// Standard output if the command succeeds, and standard error if it fails.
-    fn run(&self, line: &str) -> Result<String, String> {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_voicemap")).current_dir(&self.0).args(line.split(' ')).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-    }
-
-    fn column(&self, file: &str, column: &str) -> Vec<String> {
-        table(&self.path(file)).iter().map(|row| row[column].clone()).collect()
     }
 }
 
@@ -154,7 +116,7 @@ fn every_emotion_set_that_needs_no_download_trains_classifies_and_analyses() {
         desk.run("analyze new/6-0.wav --emotion-map own.vmap --out out").unwrap();
         assert_eq!(desk.column("out/6-0.utterances.csv", "predicted"), ["anger"], "{set}");
     }
-    let words = desk.run("evaluate known.csv --train emotion --features intervals-20 --augment 0 --words").unwrap();
+    let words = desk.run("evaluate known.csv --train emotion --features intervals-20 --augment 0 --words").unwrap().out;
     assert!(words.contains("on 30 recordings by 6 unseen speakers"), "{words}");
     assert!(desk.run("classify known.csv --map own.vmap --calibration calm.csv").unwrap_err().contains("of \"s0\""));
 }
@@ -195,14 +157,14 @@ fn compare_scores_each_speaker_against_a_group_that_never_holds_them() {
 fn evaluate_reports_as_text_json_and_a_picture() {
     let desk = Desk::new();
     desk.corpus("takes", 0..4, &["a", "o", "i"], |seed, label| say_vowel(seed, if seed == 1 { "i" } else { label }));
-    let text = desk.run("evaluate takes.csv --map five-vowels").unwrap();
+    let text = desk.run("evaluate takes.csv --map five-vowels").unwrap().out;
     assert!(text.starts_with("Mean recall 91.7 %") && text.contains("s0"), "{text}");
     let json: serde_json::Value =
-        serde_json::from_str(&desk.run("evaluate takes.csv --map five-vowels --json").unwrap()).unwrap();
+        serde_json::from_str(&desk.run("evaluate takes.csv --map five-vowels --json").unwrap().out).unwrap();
     assert_eq!(json["confusion"], serde_json::json!([[4, 0, 0, 0], [0, 4, 0, 0], [0, 1, 3, 0]]));
     desk.run("evaluate takes.csv --map five-vowels --out score.svg").unwrap();
     assert!(fs::read_to_string(desk.path("score.svg")).unwrap().contains("Mean recall 91.7 %"));
-    assert!(desk.run("evaluate takes.csv --train vowel --grid 6x6").unwrap().contains("topographic error"));
+    assert!(desk.run("evaluate takes.csv --train vowel --grid 6x6").unwrap().out.contains("topographic error"));
 }
 
 #[test]

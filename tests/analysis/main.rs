@@ -4,6 +4,7 @@ mod common;
 mod formants;
 mod invariance;
 mod pitch;
+mod properties;
 mod recorded_emotions;
 mod recorded_voices;
 mod utterances;
@@ -12,5 +13,8 @@ mod utterances;
 mod centralised;
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
+#[path = "../common/desk.rs"]
+mod desk;
 #[cfg(feature = "records")]
 mod practice;

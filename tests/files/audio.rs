@@ -1,22 +1,23 @@
 use std::f32::consts::TAU;
 use std::path::Path;
 
+use voicemap::analyzer::{Event, Settings};
 use voicemap::formats::audio::{self, AudioFile};
 
-use crate::saved;
+use crate::{fixture, saved};
 
 const RATE_HZ: u32 = 8_000;
 /// Where `wav` puts the length of the samples.
 const DATA_LENGTH: std::ops::Range<usize> = 40..44;
-const ENCODED: [&str; 6] = ["flac", "ogg", "mp3", "m4a", "aiff", "wav"];
+pub const ENCODED: [&str; 9] = ["flac", "ogg", "mp3", "m4a", "aiff", "wav", "opus", "webm", "mp4"];
 
 /// What the files in `tones/` were encoded from.
 fn tone() -> Vec<f32> {
     (0..3 * RATE_HZ).map(|index| 0.5 * (TAU * (440 * index % RATE_HZ) as f32 / RATE_HZ as f32).sin()).collect()
 }
 
-fn encoded_tone(extension: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/files/tones/tone.{extension}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+pub fn encoded_tone(extension: &str) -> Vec<u8> {
+    fixture(&format!("files/tones/tone.{extension}"))
 }
 
 fn wav(codec: u16, bits: u16, channels: u16, data: &[u8]) -> Vec<u8> {
@@ -81,12 +82,43 @@ fn every_format_gives_the_tone_whatever_the_file_is_called() {
     for extension in ENCODED {
         let (samples, warning) = read(&encoded_tone(extension)).unwrap();
         assert_eq!(warning, None, "{extension}");
+        let rate_hz = AudioFile::open(saved("tone", encoded_tone(extension)).1).unwrap().rate_hz();
+        let samples = voicemap::signal::Resampler::whole(&samples, rate_hz, RATE_HZ);
         assert!((24_000..26_100).contains(&samples.len()), "{extension}: {} samples", samples.len());
         let (middle, tone) = (&samples[8_000..16_000], tone());
         let likeness = |delay: usize| middle.iter().zip(&tone[delay..]).map(|(a, b)| a * b).sum::<f32>() / 1000.0;
         let best = (0..200).map(likeness).fold(0.0, f32::max);
         assert!((best - 1.0).abs() < 0.06, "{extension}: {best}");
     }
+}
+
+#[test]
+fn an_encoder_s_lead_in_does_not_delay_the_analysis() {
+    let tagged = with_apple_s_tag_for_its_edit_list(encoded_tone("m4a"));
+    for (number, bytes) in ENCODED.map(encoded_tone).into_iter().chain([tagged]).enumerate() {
+        let (_folder, path) = saved("tone", bytes);
+        let (mut file, mut sounding_s) = (AudioFile::open(path).unwrap(), Vec::new());
+        file.analyze(Settings { pitch_only: true, ..Settings::default() }, |event| {
+            if let Event::Frame(frame) = event {
+                sounding_s.extend(frame.level_db.filter(|&level_db| level_db > -14.0).map(|_| frame.time_s));
+            }
+            Ok::<_, voicemap::formats::Error>(())
+        })
+        .unwrap();
+        let [start_s, end_s] = [sounding_s[0], sounding_s[sounding_s.len() - 1]];
+        assert!(start_s < 0.015 && (end_s - 3.0).abs() < 0.015, "file {number}: {start_s} to {end_s} s");
+    }
+}
+
+/// The new index goes at the end, so that the sound stays where it is.
+fn with_apple_s_tag_for_its_edit_list(mut mp4: Vec<u8>) -> Vec<u8> {
+    let [index, edits, sound] =
+        [b"moov", b"edts", b"mdat"].map(|name| mp4.windows(4).position(|own| own == name).unwrap());
+    mp4[edits..edits + 4].copy_from_slice(b"free");
+    let tag = b"\0\0\0\x32freeiTunSMPB\0\0\0\0data\0\0\0\x01\0\0\0\0 00000000 00000400";
+    let moved = [&mp4[index..sound - 4], tag].concat();
+    mp4[index..index + 4].copy_from_slice(b"free");
+    [mp4, (moved.len() as u32 + 4).to_be_bytes().into(), moved].concat()
 }
 
 #[test]
@@ -138,6 +170,12 @@ fn a_truncated_file_gives_what_is_there_and_says_so() {
 }
 
 #[test]
+fn a_webm_file_with_no_length_as_browsers_write_it_is_not_called_cut_short() {
+    let (samples, warning) = read(&fixture("files/tones/live.webm")).unwrap();
+    assert_eq!((samples.len() / 4_800, warning), (5, None));
+}
+
+#[test]
 fn a_damaged_packet_becomes_silence_of_its_length_with_a_warning() {
     let mut bytes = encoded_tone("m4a");
     let (whole, _) = read(&bytes).unwrap();
@@ -160,7 +198,7 @@ fn what_cannot_be_read_is_named_with_the_cause() {
         (b"", "the file is empty"),
         (b"path,label\na.wav,anger\n", "not a WAV, FLAC"),
         (b"#!AMR\n", "AMR audio"),
-        (&encoded_tone("opus"), "Opus audio"),
+        (b"wvpk", "WavPack audio"),
         (&wav(0x31, 0, 1, &[]), "GSM"),
         (&wav(1, 16, 0, &[]), "no channels"),
         (&wav(1, 16, 1, &[])[..30], "ends too early"),
@@ -172,23 +210,6 @@ fn what_cannot_be_read_is_named_with_the_cause() {
 }
 
 #[test]
-fn damaged_files_give_finite_samples_or_an_error() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for clean in ENCODED.map(encoded_tone).into_iter().chain([float_wav(&[&tone(), &tone()])]) {
-        for _ in 0..100 {
-            let mut bytes = clean.clone();
-            for reach in [64, 1_000, clean.len()] {
-                bytes[random.usize(..reach)] = random.u8(..);
-            }
-            match read(&bytes) {
-                Ok((samples, _)) => assert!(samples.iter().all(|sample| sample.is_finite())),
-                Err(message) => assert!(message.contains("nahrávka 1.MP3: ")),
-            }
-        }
-    }
-}
-
-#[test]
 #[ignore = "needs VOICEMAP_DATA"]
 fn other_programs_files_have_the_rate_and_length_that_libsndfile_finds() {
     let data = std::env::var("VOICEMAP_DATA").unwrap();
@@ -196,10 +217,6 @@ fn other_programs_files_have_the_rate_and_length_that_libsndfile_finds() {
     for row in list.deserialize() {
         let (name, _, rate_hz, _, frames): (String, String, Option<u32>, Option<u32>, Option<usize>) = row.unwrap();
         let path = Path::new(&data).join(&name);
-        if name.ends_with(".opus") {
-            assert!(audio::read(path).unwrap_err().to_string().contains("Opus audio"));
-            continue;
-        }
         let sound = audio::read(&path).unwrap();
         assert_eq!(read(&std::fs::read(path).unwrap()).unwrap().1, None, "{name}");
         assert!(!sound.samples.is_empty() && rate_hz.is_none_or(|rate_hz| rate_hz == sound.rate_hz), "{name}");

@@ -3,52 +3,20 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use voicemap::formats::audio::{Sound, write_wav};
+use crate::desk::Desk;
 
 type Row = HashMap<String, String>;
 
-/// A folder to run commands in, with records of its own.
-struct Desk(tempfile::TempDir);
-
 impl Desk {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
     /// A recording that is like no other.
-    fn record(&self, name: &str) {
-        let mut bytes = Vec::new();
-        write_wav(&mut bytes, &Sound { samples: (0..800).map(|_| fastrand::f32() - 0.5).collect(), rate_hz: 8_000 })
-            .unwrap();
-        self.write(name, bytes);
+    fn record_noise(&self, name: &str) {
+        self.record(name, &(0..800).map(|_| fastrand::f32() - 0.5).collect::<Vec<_>>());
     }
 
-    /// What it printed, as an error if it failed.
+    /// All that it printed, as an error if it failed.
     fn corpus(&self, arguments: &str) -> Result<String, String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_voicemap"));
-        command
-            .arg("corpus")
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .env("VOICEMAP_HOME", self.path("home"));
-        let output = command.output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        if output.status.success() { Ok(printed) } else { Err(printed) }
-    }
-
-    fn rows(&self, name: &str) -> Vec<Row> {
-        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+        self.run(&format!("corpus {arguments}")).map(|said| said.out + &said.messages)
     }
 
     /// Exports into a folder, and gives its manifest's rows.
@@ -71,7 +39,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 fn an_import_and_an_export_give_the_same_files_and_labels_and_no_name() {
     let desk = Desk::new();
     let sources = ["a/Secret.wav", "b/Secret.wav", "Secret.mp3", "Secret.aiff", "a/Secret.wav"];
-    sources[..2].iter().for_each(|name| desk.record(name));
+    sources[..2].iter().for_each(|name| desk.record_noise(name));
     desk.write(sources[2], include_bytes!("tones/tone.mp3"));
     desk.write(sources[3], include_bytes!("tones/tone.aiff"));
     let labels = ["Anger", "anger", "../../joy", "", "Anger"];
@@ -124,7 +92,7 @@ fn a_speaker_stays_in_one_split_as_others_are_added() {
     let import = |speakers: std::ops::Range<usize>, out: &str| {
         let mut manifest = "path,speaker,label\n".to_owned();
         for (speaker, label) in speakers.flat_map(|speaker| [(speaker, "anger"), (speaker, "fear")]) {
-            desk.record(&format!("{speaker}{label}.wav"));
+            desk.record_noise(&format!("{speaker}{label}.wav"));
             manifest += &format!("{speaker}{label}.wav,{speaker},{label}\n");
         }
         desk.write("list.csv", manifest);
@@ -145,7 +113,7 @@ fn a_downloaded_emodb_folder_is_read_by_its_file_names() {
     let desk = Desk::new();
     ["wav/03a01Fa.wav", "wav/16b10Td.wav", "wav/notes.wav", "silb/03a01Fa.silb"]
         .iter()
-        .for_each(|name| desk.record(&format!("berlin/{name}")));
+        .for_each(|name| desk.record_noise(&format!("berlin/{name}")));
     desk.corpus("import berlin").unwrap();
     let rows = desk.export("berlin", "out");
     assert_eq!((column(&rows, "label"), column(&rows, "sex")), (vec!["pleasure", "sadness"], vec!["m", "f"]));
@@ -155,7 +123,7 @@ fn a_downloaded_emodb_folder_is_read_by_its_file_names() {
 #[test]
 fn a_bad_file_is_named_and_loses_no_other_and_nothing_is_overwritten() {
     let desk = Desk::new();
-    desk.record("good.wav");
+    desk.record_noise("good.wav");
     desk.write("notes.wav", "not sound");
     desk.write("list.csv", "path,label\nnotes.wav,anger\ngood.wav,anger\nmissing.wav,fear\n");
     let message = desk.corpus("import list.csv --name Some").unwrap_err();

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use voicemap::formats::{table_map, vmap};
 
-use crate::desk::*;
+use crate::common::*;
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lab/fixtures").join(name)).unwrap()
@@ -50,6 +50,15 @@ fn thousands_are_read_where_they_are_plain_and_refused_where_they_are_not() {
 }
 
 #[test]
+fn a_slip_that_turns_a_scale_into_categories_is_pointed_out() {
+    let desk = Desk::new();
+    desk.write("a.csv", "x,grade\n".to_owned() + &"0.5,1\n0.7,2\n0.2,3\n".repeat(3) + "0.1,2?\n");
+    let note = "\"grade\" is read as categories, since \"2?\" is not a number";
+    assert!(desk.run("train table a.csv --out a.vmap").unwrap().messages.contains(note));
+    assert!(!desk.run("train table a.csv --categories grade --out a.vmap").unwrap().messages.contains(note));
+}
+
+#[test]
 fn a_map_of_the_wrong_kind_is_named_as_such() {
     let desk = Desk::new();
     desk.write("pumps.vmap", fixture("format-1-table.vmap"));
@@ -78,6 +87,7 @@ fn a_map_in_the_first_format_opens_whole_and_a_damaged_one_is_refused() {
         (stored.replace("\"columns\":4", "\"columns\":5"), "its units do not fit its grid"),
         (stored.replace("\"idle\",", ""), "its hits do not fit"),
         (stored.replace("\"half\",", ""), "its columns do not fit"),
+        (stored.replace("\"hits\":", "\"hits\":4000000000,\"was\":"), "more hits than can be counted"),
         (stored[..900].to_owned(), "ends too early"),
     ] {
         desk.write("bad.vmap", damaged);

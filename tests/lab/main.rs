@@ -1,5 +1,7 @@
 //! Table and sound maps, through the command line.
 
+mod common;
+#[path = "../common/desk.rs"]
 mod desk;
 mod files;
 mod monitoring;

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::desk::*;
+use crate::common::*;
 
 #[test]
 fn a_new_state_is_flagged_with_its_column_even_one_that_the_labels_ignore() {

@@ -1,4 +1,4 @@
-use crate::desk::*;
+use crate::common::*;
 
 #[test]
 fn each_figure_shows_what_the_map_holds() {

@@ -3,7 +3,7 @@ use std::ops::Range;
 use voicemap::formats::audio::{Sound, write_wav};
 use voicemap::signal::synthesis::{FIVE_VOWELS, vowel};
 
-use crate::desk::*;
+use crate::common::*;
 
 const KINDS: [&str; 2] = ["buzz", "hiss"];
 

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use crate::desk::*;
+use crate::common::*;
 
 #[test]
 fn new_rows_are_classified_whatever_the_order_and_case_of_their_columns() {
