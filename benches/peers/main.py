@@ -9,7 +9,7 @@ from pathlib import Path
 from common import DATA, Product
 
 TASKS = ["pitch", "formants", "vowels", "emotion", "speed", "speed_neural", "voice_measures"]
-TASKS += ["tables", "sounds", "speed_training", "training_time"]
+TASKS += ["tables", "sounds", "speed_training", "training_time", "commands"]
 
 
 def main() -> int:
