@@ -25,7 +25,8 @@ case ${1:-} in
 esac
 
 if ! "$here/voicemap" --version; then
-    echo "voicemap cannot start here, so nothing was installed. $here/manual/install.html lists what it needs." >&2
+    echo "voicemap cannot start, so nothing was installed. It needs ALSA's library: on Debian or Ubuntu, libasound2." >&2
+    echo "$here/manual/install.html lists all that it needs." >&2
     exit 1
 fi
 

@@ -10,7 +10,7 @@ use super::Drawing;
 const FRAME_TIME: u16 = 25;
 const LAST_FRAME_TIME: u16 = 250;
 /// From 1, the best choice of colours, to 30, the quickest.
-const SPEED: i32 = 10;
+const SPEED: i32 = 30;
 
 /// It loops. Work is spread over the caller's rayon pool.
 pub fn write_gif(drawings: &[Drawing], out: &mut dyn io::Write) -> io::Result<()> {

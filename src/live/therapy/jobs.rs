@@ -63,7 +63,7 @@ impl Job {
             let imported = import::recordings(records, &visit, &paths, chosen.as_ref(), &|share| stop.progress(share))?;
             let mut lines: Vec<String> = imported.problems.iter().take(MOST_PROBLEMS).cloned().collect();
             let more = imported.problems.len() - lines.len();
-            lines.extend((more > 0).then(|| format!("{} gave no take either.", counted(more, "more file"))));
+            lines.extend((more > 0).then(|| format!("{} had trouble too.", counted(more, "more file"))));
             lines.extend(
                 (imported.known > 0)
                     .then(|| format!("{} had been brought in before.", counted(imported.known, "take"))),

@@ -11,6 +11,7 @@ mod progress;
 pub mod reference;
 mod scorer;
 pub mod tables;
+mod tokens;
 
 pub use assessment::{Assessment, Outcome, Summary, Tally, VowelResult};
 pub use group::{Group, compare_with_group};
