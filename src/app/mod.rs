@@ -1,6 +1,7 @@
 //! The desktop app: a window around the shared view, and the computer's sound devices.
 
 mod devices;
+mod failure;
 mod microphone;
 mod player;
 #[cfg(target_os = "linux")]
@@ -17,11 +18,12 @@ pub use microphone::{Microphone, MicrophoneError};
 pub use settings::AppSettings;
 pub use sound::Sound;
 
-use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake};
+use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake, catch_panic};
 use crate::ui::{SourceRequest, SourceState, Sources, View};
 
-/// Opens the window, on the microphone unless `first` asks for something else, and returns when it is closed.
-pub fn run(first: Option<SourceRequest>) -> Result<(), eframe::Error> {
+/// Opens the window, on the microphone unless `first` asks for something else, and returns when it is closed. An
+/// error is a message for the user.
+pub fn run(first: Option<SourceRequest>) -> Result<(), String> {
     let storage = Storage::of_user();
     let (settings, report) = AppSettings::load(&storage.home);
     let viewport = egui::ViewportBuilder::default()
@@ -30,16 +32,19 @@ pub fn run(first: Option<SourceRequest>) -> Result<(), eframe::Error> {
         .with_inner_size(settings.preferences.opening_size())
         .with_min_inner_size(SMALLEST_WINDOW.map(|points| points as f32));
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native(
-        "voicemap",
-        options,
-        Box::new(|creation| {
-            let context = creation.egui_ctx.clone();
-            let mut app = App::new(storage, settings, first, Arc::new(move || context.request_repaint()))?;
-            report.into_iter().for_each(|report| app.session.tell(report));
-            Ok(Box::new(app))
-        }),
-    )
+    let mut opened = false;
+    let create = Box::new(|creation: &eframe::CreationContext| {
+        opened = true;
+        let context = creation.egui_ctx.clone();
+        let mut app = App::new(storage, settings, first, Arc::new(move || context.request_repaint()))?;
+        report.into_iter().for_each(|report| app.session.tell(report));
+        Ok(Box::new(app) as _)
+    });
+    // A library that is missing can be a panic.
+    let outcome = catch_panic(|| eframe::run_native("voicemap", options, create).map_err(|error| error.to_string()));
+    outcome
+        .flatten()
+        .map_err(|cause| if opened { format!("the window had to close: {cause}") } else { failure::not_opened(&cause) })
 }
 
 struct App {

@@ -9,7 +9,7 @@ use voicemap::ui::SourceRequest;
 fn main() -> ExitCode {
     let recording = std::env::args_os().nth(1).map(|path| SourceRequest::Play(path.into()));
     let Err(error) = voicemap::app::run(recording) else { return ExitCode::SUCCESS };
-    tell(&format!("The window could not be opened: {error}"));
+    tell(&voicemap::draw::capitalised(&error));
     ExitCode::FAILURE
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use crate::formats::audio::AudioFile;
 use crate::ui::SourceRequest;
@@ -24,5 +24,5 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         AudioFile::open(path)?;
     }
     let first = arguments.file.clone().map(SourceRequest::Play).or(arguments.demo.then_some(SourceRequest::Demo));
-    crate::app::run(first).map_err(|error| anyhow!("the window could not be opened: {error}"))
+    crate::app::run(first).map_err(anyhow::Error::msg)
 }

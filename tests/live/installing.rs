@@ -1,4 +1,4 @@
-//! The Install plugins button.
+//! A first start, and the Install plugins button.
 
 use egui_kittest::kittest::Queryable;
 
@@ -12,6 +12,21 @@ fn a_copy_without_the_plugins_says_where_to_get_them() {
     window.screenshot("settings");
     window.harness.get_by_label("Install plugins").click();
     window.expect("came without the plugins");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_window_that_cannot_open_is_explained_in_plain_words() {
+    let room = crate::room::Room::without_microphone();
+    let said = |command: &mut std::process::Command| String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(said(&mut room.voicemap(&[])).starts_with("voicemap: there is no screen"));
+    let (_screen, display) = crate::xvfb::start_screen();
+    let no_drivers = ["LIBGL_DRIVERS_PATH", "__EGL_VENDOR_LIBRARY_DIRS"].map(|name| (name, room.folder.path()));
+    let words = said(room.voicemap(&[]).env("DISPLAY", display).envs(no_drivers));
+    assert!(
+        words.contains("It needs OpenGL 2") && words.contains("libgl1-mesa-dri") && !words.contains(".rs:"),
+        "{words}"
+    );
 }
 
 #[cfg(target_os = "linux")]

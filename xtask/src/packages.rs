@@ -7,17 +7,8 @@ use anyhow::{Context, Result};
 use crate::{output, run};
 
 pub const BUILD: &[&str] = &["pkg-config", "libasound2-dev"];
-/// Loaded when a window opens.
-pub const WINDOW: &[&str] = &[
-    "libegl1",
-    "libgl1",
-    "libgl1-mesa-dri",
-    "libx11-xcb1",
-    "libxcursor1",
-    "libxi6",
-    "libxkbcommon-x11-0",
-    "libxrandr2",
-];
+/// Loaded when a window opens. The app names them too, if it cannot open one.
+pub const WINDOW: &[&str] = &[include_str!("../../packaging/linux/window-libraries.txt")];
 /// A virtual microphone, screen and mouse, a browser for the listening page, a PDF reader, what the VST3 host loads,
 /// and a check of the desktop entry.
 pub const TESTS: &[&str] = &[
@@ -40,7 +31,7 @@ pub fn install(groups: &[&[&str]]) -> Result<()> {
     if !cfg!(target_os = "linux") {
         return Ok(());
     }
-    let wanted = groups.concat();
+    let wanted: Vec<&str> = groups.concat().into_iter().flat_map(str::split_whitespace).collect();
     if output(Command::new("apt-get").arg("--version")).is_err() {
         eprintln!(
             "If what follows fails, install your system's equivalents of these Debian packages: {}",

@@ -142,6 +142,20 @@ fn a_folder_is_imported_by_its_textgrids_and_names_and_never_twice() {
 }
 
 #[test]
+fn a_recording_that_was_cut_short_is_imported_and_said_to_be() {
+    let mut window = with_visit(["-"; 5]);
+    let path = window.home.path().join("iii.wav");
+    write_wav(&path, &padded(&spoken("i")));
+    let file = std::fs::File::options().write(true).open(&path).unwrap();
+    file.set_len(file.metadata().unwrap().len() - 2_000).unwrap();
+    window.choose_from("More", "Import recordings…");
+    window.type_path(&path);
+    window.click("Open");
+    window.expect("Brought in 1 take");
+    assert!(window.shows("cut short"));
+}
+
+#[test]
 fn the_vowel_of_a_given_syllable_is_found_though_another_is_louder() {
     let home = tempfile::tempdir().unwrap();
     let scorer = Scorers::default().load(&Records::at(home.path()), "five-vowels").unwrap();
