@@ -61,8 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     match &arguments.command {
         Command::Import { manifest, name } => {
             let name = name.clone().unwrap_or_else(|| corpora::name_for(manifest));
-            let Imported { added, already_there, failures, .. } =
+            let Imported { added, already_there, failures, warnings, .. } =
                 with_bar("Importing", |progress| corpora::import(&records, manifest, &name, progress))?;
+            warnings.iter().for_each(|warning| eprintln!("voicemap: {warning}"));
             let skipped = if already_there > 0 { format!(" Already in it: {already_there}.") } else { String::new() };
             eprintln!("Recordings added to “{name}”: {added}.{skipped}");
             fail_if_any(&failures)

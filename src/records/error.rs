@@ -1,6 +1,6 @@
 //! Why the records could not be read or changed, in words for their user.
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 use rusqlite_migration::MigrationDefinitionError;
 
 use crate::formats;
@@ -25,9 +25,21 @@ impl Error {
         Self::Refused(reason.to_string())
     }
 
+    /// For damage that SQLite does not notice itself.
+    pub(super) fn damaged() -> Self {
+        rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), None).into()
+    }
+
     pub(super) fn is_damage(&self) -> bool {
-        let Self::Database(error) = self else { return false };
-        matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+        matches!(self.code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    }
+
+    pub(super) fn is_of_the_disk(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::CannotOpen))
+    }
+
+    fn code(&self) -> Option<ErrorCode> {
+        if let Self::Database(error) = self { error.sqlite_error_code() } else { None }
     }
 }
 
@@ -56,6 +68,10 @@ fn plain_words(error: &rusqlite::Error) -> String {
             "the records are damaged; restore a backup in Therapy".into()
         }
         Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => "permission to change the records was denied".into(),
+        Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => {
+            "the disk with the records refused; it may be full, or no longer connected".into()
+        }
+        Some(ErrorCode::DatabaseBusy) => "another program has the records open; close it, and try again".into(),
         _ if *error == rusqlite::Error::QueryReturnedNoRows => "it is no longer in the records".into(),
         _ => error.to_string(),
     }

@@ -45,6 +45,7 @@ impl Records {
         }
         self.make_folder(MAPS)?;
         vmap::write(self.map_path(id), map)?;
+        self.new_files().push(self.map_path(id));
         Ok(id)
     }
 }

@@ -16,7 +16,10 @@ pub mod takes;
 pub mod visits;
 
 use std::fs::{self, File};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 pub use archive::Brought;
 pub use columns::{Id, local_date, today};
@@ -34,24 +37,37 @@ const MIGRATIONS: &[M] = &[M::up(concat!(
     include_str!("schema/studio.sql"),
 ))];
 
+/// Beside the records, and a part of their backup.
+pub(crate) const CALIBRATIONS: &str = "calibrations";
 const DATABASE: &str = "records.sqlite";
 const AUDIO: &str = "audio";
 const MAPS: &str = "maps";
 const SCRATCH: &str = "scratch";
 /// The lock file's length counts the changes, up to this.
 const STAMPS: u64 = 4_096;
+/// A scratch folder that nothing has been put into for this long was left by a program that ended.
+const ABANDONED: Duration = Duration::from_secs(24 * 3_600);
+
+/// Is told the share that is done, and says whether to go on.
+type Progress<'a> = &'a dyn Fn(f32) -> ControlFlow<()>;
+
+fn step(progress: Progress, done: usize, of: usize) -> Result<()> {
+    if progress(done as f32 / of as f32).is_break() { Err(Error::refused("it was cancelled")) } else { Ok(()) }
+}
 
 /// The way to the records. It holds nothing open, so any number of threads and programs can use them at once.
 #[derive(Clone, Debug)]
 pub struct Records {
     home: PathBuf,
     folder: PathBuf,
+    /// The files that the change under way has added. Only the holder of the lock uses it.
+    new_files: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 impl Records {
     /// The records in a user's [`home`](crate::catalog::home). Nothing is made there until they are used.
     pub fn at(home: &Path) -> Self {
-        Self { home: home.to_owned(), folder: home.join("records") }
+        Self { home: home.to_owned(), folder: home.join("records"), new_files: Arc::default() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -69,8 +85,11 @@ impl Records {
         let lock = self.lock()?;
         let mut db = self.connect()?;
         let transaction = db.transaction()?;
-        let outcome = work(&transaction)?;
-        transaction.commit()?;
+        self.new_files().clear();
+        let outcome = work(&transaction).and_then(|outcome| Ok(transaction.commit().map(|()| outcome)?));
+        // Without their rows, no deletion would ever find them.
+        self.new_files().drain(..).filter(|_| outcome.is_err()).for_each(|file| drop(fs::remove_file(file)));
+        let outcome = outcome?;
         lock.set_len((self.stamp() + 1) % STAMPS).ok();
         // The change stands in any case, and the next one tries again.
         self.sweep(&mut db).ok();
@@ -85,7 +104,24 @@ impl Records {
     /// A private folder that goes when it is dropped, from which files can be moved into the records.
     pub fn scratch(&self) -> Result<tempfile::TempDir> {
         let folder = self.make_folder(SCRATCH)?;
+        let is_abandoned = |old: &fs::DirEntry| {
+            old.metadata().and_then(|own| own.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED))
+        };
+        for old in fs::read_dir(&folder).into_iter().flatten().flatten().filter(is_abandoned) {
+            fs::remove_dir_all(old.path()).ok();
+        }
         tempfile::tempdir_in(&folder).map_err(at(&folder))
+    }
+
+    /// Moves a file into place as a part of the change under way. It goes again if that fails.
+    fn move_in(&self, from: &Path, to: &Path) -> Result<()> {
+        fs::rename(from, to).map_err(at(to))?;
+        self.new_files().push(to.to_owned());
+        Ok(())
+    }
+
+    fn new_files(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.new_files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn make_folder(&self, name: &str) -> Result<PathBuf> {
@@ -106,7 +142,13 @@ impl Records {
     }
 
     fn connect(&self) -> Result<Connection> {
-        open(&self.folder.join(DATABASE))
+        let path = self.folder.join(DATABASE);
+        // SQLite takes an empty file for a new database, and every client would be gone without a word.
+        let has_audio = || fs::read_dir(self.folder.join(AUDIO)).is_ok_and(|mut files| files.next().is_some());
+        if path.metadata().is_ok_and(|file| file.len() == 0) && has_audio() {
+            return Err(Error::damaged());
+        }
+        open(&path)
     }
 
     /// Rows go first and files after, so that an end in between leaves no row without its file.
@@ -120,6 +162,19 @@ impl Records {
             }
         }
         Ok(transaction.commit()?)
+    }
+
+    /// After a deletion, makes sure that no file of what was deleted is left.
+    fn leave_no_files(&self) -> Result<()> {
+        // An export or an import that was cut short may have left a copy there.
+        fs::remove_dir_all(self.folder.join(SCRATCH)).ok();
+        match self.read(|db| columns::all(db, "SELECT file FROM doomed", (), |row| row.get::<_, String>(0)))?.first() {
+            Some(file) => Err(Error::Refused(format!(
+                "{} could not be removed; close any program that has it open, and voicemap will try again",
+                self.folder.join(file).display()
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use rusqlite::{Connection, Row, Transaction, params};
 
 use super::columns::{Iso, all, stored_as_words};
-use super::{Id, Records, Result, SCRATCH};
+use super::{Id, Records, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -119,19 +119,4 @@ pub fn delete(records: &Records, id: Id, their_maps: bool) -> Result<()> {
         Ok(db.execute("DELETE FROM people WHERE id = ?", [id])?)
     })?;
     records.leave_no_files()
-}
-
-impl Records {
-    /// After a deletion, makes sure that no file of what was deleted is left.
-    pub(super) fn leave_no_files(&self) -> Result<()> {
-        // An export or an import that was cut short may have left a copy there.
-        std::fs::remove_dir_all(self.folder.join(SCRATCH)).ok();
-        match self.read(|db| all(db, "SELECT file FROM doomed", (), |row| row.get::<_, String>(0)))?.first() {
-            Some(file) => Err(super::Error::Refused(format!(
-                "{} could not be removed; close any program that has it open, and voicemap will try again",
-                self.folder.join(file).display()
-            ))),
-            None => Ok(()),
-        }
-    }
 }

@@ -6,8 +6,11 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction, params};
 
 use super::columns::{Iso, all, stored_as_words};
-use super::{AUDIO, Id, Records, Result, at};
+use super::{AUDIO, Id, Records, Result};
 use crate::formats::audio::{self, Sound};
+
+/// What follows a name's last full stop may be a sentence.
+const LONGEST_EXTENSION: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -89,6 +92,7 @@ impl Take {
     pub fn of_file(person: Id, prompt: &str, file: &Path) -> Self {
         let mut extension = file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         extension.retain(|letter| letter.is_ascii_alphanumeric());
+        extension.truncate(LONGEST_EXTENSION);
         Self { extension: if extension.is_empty() { "wav".into() } else { extension }, ..Self::new(person, prompt) }
     }
 
@@ -127,7 +131,7 @@ impl Records {
     /// Adds a take whose audio is ready in a [`Records::scratch`] folder, by moving that file.
     pub fn adopt(&self, db: &Transaction, take: &Take, staged: &Path) -> Result<()> {
         save(db, take)?;
-        std::fs::rename(staged, self.audio_path(take)).map_err(at(staged))
+        self.move_in(staged, &self.audio_path(take))
     }
 }
 

@@ -138,3 +138,13 @@ fn a_bad_file_is_named_and_loses_no_other_and_nothing_is_overwritten() {
     assert!(desk.corpus("import list.csv --name Other").unwrap_err().contains("none of the recordings"));
     assert!(!desk.corpus("list").unwrap().contains("Other") && !desk.path("new").exists());
 }
+
+#[test]
+fn a_recording_that_is_cut_short_is_imported_and_named() {
+    let desk = Desk::new();
+    desk.record_noise("cut.wav");
+    fs::File::options().write(true).open(desk.path("cut.wav")).unwrap().set_len(900).unwrap();
+    fs::write(desk.path("list.csv"), "path,label\ncut.wav,anger\n").unwrap();
+    let said = desk.corpus("import list.csv --name Cut").unwrap();
+    assert!(said.contains("cut.wav: the file is cut short") && said.contains("“Cut”: 1."), "{said}");
+}

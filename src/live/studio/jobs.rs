@@ -36,11 +36,15 @@ impl Job {
     pub fn import(session: &Session, source: PathBuf, name: Option<String>) -> Self {
         Self::start(session, ["Importing the recordings", "Nothing was imported"], move |records, stop| {
             let name = name.unwrap_or_else(|| corpora::name_for(&source));
-            let Imported { corpus, added, already_there, failures } =
+            let Imported { corpus, added, already_there, failures, warnings } =
                 corpora::import(records, &source, &name, &|share| stop.progress(share))?;
             let skipped = if already_there > 0 { format!(" Already in it: {already_there}.") } else { String::new() };
-            let report =
-                report("Imported", format!("Added {} to “{name}”.{skipped}", counted(added, "recording")), &failures);
+            let mut detail = format!("Added {} to “{name}”.{skipped}", counted(added, "recording"));
+            if let Some(first) = warnings.first() {
+                detail += &format!("\nSomething is wrong with {} of them. {first}", warnings.len());
+            }
+            let mut report = report("Imported", detail, &failures);
+            report.success &= warnings.is_empty();
             Ok(Done { corpus: Some(corpus), ..report.into() })
         })
     }

@@ -54,7 +54,13 @@ impl Job {
         Self::start(session, ["Bringing in the records", "Nothing was brought in"], move |records, stop| {
             let brought = records.import(&path, &|share| stop.progress(share))?;
             let title = format!("Brought in {}", counted(brought.new_takes, "new take"));
-            Ok(Report::success(&title, "What was here already has been left as it was."))
+            Ok(match brought.missing_files {
+                0 => Report::success(&title, "What was here already has been left as it was."),
+                missing => Report::failure(
+                    &format!("{title}, but not whole"),
+                    format!("The archive lacks {} of sound or maps.", counted(missing, "file")),
+                ),
+            })
         })
     }
 

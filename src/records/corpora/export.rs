@@ -77,13 +77,9 @@ fn audio(records: &Records, own: &CorpusTake) -> Result<Audio> {
     let path = records.audio_path(&own.take);
     let duration_s = match AudioFile::open(&path)?.duration_s() {
         Some(duration_s) => duration_s,
-        None => length_s(&records.sound(&own.take)?),
+        None => records.sound(&own.take)?.duration_s(),
     };
     Ok(Audio::Original(File::open(&path).map_err(crate::records::at(&path))?, duration_s))
-}
-
-fn length_s(sound: &Sound) -> f64 {
-    sound.samples.len() as f64 / f64::from(sound.rate_hz)
 }
 
 fn write_take<'a>(folder: &Path, take: &'a CorpusTake, speaker: &'a Speaker, audio: Audio) -> Result<Row<'a>> {
@@ -92,7 +88,7 @@ fn write_take<'a>(folder: &Path, take: &'a CorpusTake, speaker: &'a Speaker, aud
     let stem = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
     let (extension, duration_s) = match &audio {
         Audio::Original(_, duration_s) => (take.take.extension.as_str(), *duration_s),
-        Audio::Cut(sound) => ("wav", length_s(sound)),
+        Audio::Cut(sound) => ("wav", sound.duration_s()),
     };
     let file_name = format!("{stem}.{extension}");
     folder::write(&folder.join(&file_name), |file| match audio {

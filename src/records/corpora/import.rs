@@ -29,6 +29,8 @@ pub struct Imported {
     pub already_there: usize,
     /// Why each recording that was left out was.
     pub failures: Vec<String>,
+    /// What is wrong with any that were taken all the same, such as one that is cut short.
+    pub warnings: Vec<String>,
 }
 
 /// A name for a corpus that is imported from here.
@@ -49,28 +51,33 @@ struct Staged {
 /// that cannot be read are left out. Any other failure changes nothing.
 pub fn import(records: &Records, source: &Path, name: &str, progress: Progress) -> Result<Imported> {
     let (listing, scratch) = (corpus::read(source)?, records.scratch()?);
-    let (count, mut staged, mut failures) = (listing.len(), Vec::new(), Vec::new());
+    let (count, mut staged, mut failures, mut warnings) = (listing.len(), Vec::new(), Vec::new(), Vec::new());
     for (done, listed) in listing.into_iter().enumerate() {
         step(progress, done, count)?;
         let (path, copy) = (&listed.entry.path, scratch.path().join(done.to_string()));
         match check(path) {
-            Ok(()) => staged.push(Staged { digest: copy_and_digest(path, &copy).map_err(at(path))?, listed, copy }),
+            Ok(warning) => {
+                warnings.extend(warning.map(|warning| format!("{}: {warning}", path.display())));
+                staged.push(Staged { digest: copy_and_digest(path, &copy).map_err(at(path))?, listed, copy });
+            }
             Err(error) => failures.push(error.to_string()),
         }
     }
     if let (Some(first), true) = (failures.first(), staged.is_empty()) {
         return Err(Error::Refused(format!("none of the recordings can be read: {first}")));
     }
-    let mut adopted = Vec::new();
-    let corpus = records.write(|db| add(records, db, name, &staged, &mut adopted));
-    // Their rows were rolled back, so nothing else would ever remove them.
-    adopted.iter().filter(|_| corpus.is_err()).for_each(|path| drop(std::fs::remove_file(path)));
-    Ok(Imported { corpus: corpus?, added: adopted.len(), already_there: staged.len() - adopted.len(), failures })
+    let (corpus, added) = records.write(|db| add(records, db, name, &staged))?;
+    Ok(Imported { corpus, added, already_there: staged.len() - added, failures, warnings })
 }
 
-fn check(path: &Path) -> std::result::Result<(), formats::Error> {
-    let is_empty = AudioFile::open(path)?.next_block()?.is_none();
-    if is_empty { Err(formats::Error::new(path, Cause::Malformed("there is no sound in it".into()))) } else { Ok(()) }
+/// Reads the whole recording, and gives any warning about it.
+fn check(path: &Path) -> std::result::Result<Option<String>, formats::Error> {
+    let mut file = AudioFile::open(path)?;
+    if file.next_block()?.is_none() {
+        return Err(formats::Error::new(path, Cause::Malformed("there is no sound in it".into())));
+    }
+    while file.next_block()?.is_some() {}
+    Ok(file.warning())
 }
 
 fn copy_and_digest(from: &Path, to: &Path) -> io::Result<Vec<u8>> {
@@ -85,8 +92,8 @@ fn copy_and_digest(from: &Path, to: &Path) -> io::Result<Vec<u8>> {
     Ok(digest.finalize().to_vec())
 }
 
-/// `adopted` gets the place of each file that is moved into the records.
-fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged], adopted: &mut Vec<PathBuf>) -> Result<Id> {
+/// Returns the corpus, and how many of the files were new to it.
+fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged]) -> Result<(Id, usize)> {
     let fresh = Plan::new(name);
     let id = named(db, name)?.map_or_else(|| create(db, &fresh).map(|()| fresh.id), |plan| Ok(plan.id))?;
     let before = Corpus::load(db, id)?;
@@ -106,7 +113,7 @@ fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged], adopt
         let highest = repeats.entry((*person, emotion, prompt)).or_default();
         *highest = *repeat.max(highest);
     }
-    let mut plan = before.plan.clone();
+    let (mut plan, mut added) = (before.plan.clone(), 0);
     let labels = plan.emotions.iter().chain(&emotions).filter(|emotion| !emotion.is_empty());
     plan.emotions = distinct(labels);
     for (Staged { listed, copy, digest }, emotion) in staged.iter().zip(&emotions) {
@@ -119,7 +126,7 @@ fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged], adopt
         }
         let take = Take::of_file(person, &listed.text, &listed.entry.path);
         records.adopt(db, &take, copy)?;
-        adopted.push(records.audio_path(&take));
+        added += 1;
         let repeat = repeats.entry((person, emotion, &listed.text)).or_default();
         *repeat += 1;
         let label = listed.entry.label.as_deref().unwrap_or_default();
@@ -132,7 +139,7 @@ fn add(records: &Records, db: &Transaction, name: &str, staged: &[Staged], adopt
         plan.emotions = before.plan.emotions.clone();
     }
     save(db, &plan)?;
-    Ok(id)
+    Ok((id, added))
 }
 
 fn add_speaker(db: &Transaction, corpus: Id, listed: &Listed) -> Result<Id> {

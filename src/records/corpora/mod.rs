@@ -13,7 +13,6 @@ pub mod takes;
 mod train;
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 pub use agreement::{Agreement, EmotionAgreement, NONE_OF_THESE, Tally, kappa_in_words};
 pub use export::{Exported, export};
@@ -30,14 +29,7 @@ pub use train::train;
 use super::columns::all;
 use super::maps::KeptMap;
 use super::takes::Take;
-use super::{Error, Id, Result};
-
-/// Is told the share that is done, and says whether to go on.
-type Progress<'a> = &'a dyn Fn(f32) -> ControlFlow<()>;
-
-fn step(progress: Progress, done: usize, of: usize) -> Result<()> {
-    if progress(done as f32 / of as f32).is_break() { Err(Error::refused("it was cancelled")) } else { Ok(()) }
-}
+use super::{Id, Progress, Result, step};
 
 /// All that the records hold of one corpus.
 #[derive(Clone, Debug)]
