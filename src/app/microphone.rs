@@ -14,12 +14,19 @@ use crate::live::{Inlet, Tap};
 use crate::ui::Device;
 
 const RECHECK: Duration = Duration::from_secs(1);
+/// Windows refuses to open a microphone that is not allowed. macOS mostly opens it, and gives silence.
+const WHY_REFUSED: &str = if cfg!(any(windows, target_os = "macos")) {
+    "\nAllow voicemap to use it in the system’s settings, under Privacy & Security → Microphone, and close any other \
+     program that has it to itself."
+} else {
+    ""
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum MicrophoneError {
     #[error("no microphone was found")]
     Missing,
-    #[error("“{name}” cannot be opened: {cause}")]
+    #[error("“{name}” cannot be opened: {cause}{WHY_REFUSED}")]
     Unusable { name: String, cause: cpal::Error },
 }
 

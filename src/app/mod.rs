@@ -10,15 +10,14 @@ mod settings;
 mod sound;
 mod speakers;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use devices::{Direction, SoundSystem};
 pub use microphone::{Microphone, MicrophoneError};
-pub use settings::AppSettings;
+pub use settings::{AppSettings, SettingsKeeper};
 pub use sound::Sound;
 
-use crate::live::{Action, Inlet, Origin, Preferences, Report, SMALLEST_WINDOW, Session, Storage, Wake, catch_panic};
+use crate::live::{Action, Inlet, Origin, Report, SMALLEST_WINDOW, Session, Storage, Wake, catch_panic};
 use crate::ui::{SourceRequest, SourceState, Sources, View};
 
 /// Opens the window, on the microphone unless `first` asks for something else, and returns when it is closed. An
@@ -37,7 +36,7 @@ pub fn run(first: Option<SourceRequest>) -> Result<(), String> {
         opened = true;
         let context = creation.egui_ctx.clone();
         let mut app = App::new(storage, settings, first, Arc::new(move || context.request_repaint()))?;
-        report.into_iter().for_each(|report| app.session.tell(report));
+        report.into_iter().for_each(|report| app.session.warn(report));
         Ok(Box::new(app) as _)
     });
     // A library that is missing can be a panic.
@@ -51,25 +50,18 @@ struct App {
     view: View,
     session: Session,
     sound: Sound,
-    home: PathBuf,
-    saved: AppSettings,
+    keeper: SettingsKeeper,
 }
 
 impl App {
     fn new(storage: Storage, settings: AppSettings, first: Option<SourceRequest>, wake: Wake) -> Result<Self, String> {
-        let (inlet, home) = (Inlet::default(), storage.home.clone());
+        let (inlet, keeper) = (Inlet::default(), SettingsKeeper::new(&storage.home, settings.clone()));
         let mut session =
             Session::new(inlet.clone(), Origin::Elsewhere, settings.preferences.clone(), storage, wake.clone())?;
         session.set_listening(true);
         let sources = Sources { input: settings.input.clone(), output: settings.output.clone(), ..Default::default() };
         let first = first.unwrap_or_else(|| SourceRequest::Microphone(settings.input.clone()));
-        Ok(Self {
-            view: View::default(),
-            session,
-            sound: Sound::start(inlet, sources, first, wake),
-            home,
-            saved: settings,
-        })
+        Ok(Self { view: View::default(), session, sound: Sound::start(inlet, sources, first, wake), keeper })
     }
 
     fn settings(&self) -> AppSettings {
@@ -77,13 +69,19 @@ impl App {
         AppSettings { input, output, preferences: self.session.preferences().clone() }
     }
 
-    fn save_if_changed(&mut self, settings: AppSettings) {
-        if settings != self.saved {
-            if let Err(cause) = settings.save(&self.home) {
-                self.session.tell(Report::failure("Your settings could not be saved", cause));
+    /// A fault in the view does not close the window. The view begins afresh, and a take under way is kept.
+    fn show_view(&mut self, ui: &mut egui::Ui, sources: &Sources) -> Vec<SourceRequest> {
+        catch_panic(|| self.view.show(ui, &mut self.session, Some(sources))).unwrap_or_else(|cause| {
+            self.view = View::default();
+            self.session.finish_take();
+            let report =
+                Report::failure("The window had to start again", format!("Your records are safe. The cause: {cause}."));
+            if self.session.report() != Some(&report) {
+                self.session.warn(report);
+                ui.ctx().request_repaint();
             }
-            self.saved = settings;
-        }
+            Vec::new()
+        })
     }
 }
 
@@ -100,21 +98,20 @@ impl eframe::App for App {
             Ok(Box::new(speakers.ok_or("No speakers or headphones were found.")?))
         }));
         if let Some(report) = self.sound.take_report() {
-            self.session.tell(report);
+            self.session.warn(report);
         }
-        for request in self.view.show(ui, &mut self.session, Some(&sources)) {
+        for request in self.show_view(ui, &sources) {
             if matches!(request, SourceRequest::Play(_) | SourceRequest::Demo | SourceRequest::Microphone(_)) {
                 self.session.apply(Action::Resume);
             }
             self.sound.request(request);
         }
-        // The size changes with every frame of a drag, so it waits for the window to close.
-        let settings = self.settings();
-        let preferences = Preferences { window_size: self.saved.preferences.window_size, ..settings.preferences };
-        self.save_if_changed(AppSettings { preferences, ..settings });
+        if let Some(report) = self.keeper.follow(self.settings()) {
+            self.session.warn(report);
+        }
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.save_if_changed(self.settings());
+        self.keeper.close(self.settings());
     }
 }

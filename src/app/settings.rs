@@ -26,8 +26,9 @@ impl AppSettings {
         match stored::read(&path) {
             Ok(settings) => (settings.unwrap_or_default(), None),
             Err(mut cause) => {
-                let aside = path.with_extension("unread.json");
-                if std::fs::rename(&path, &aside).is_ok() {
+                let numbered = (2..).map(|number| path.with_extension(format!("unread-{number}.json")));
+                let aside = [path.with_extension("unread.json")].into_iter().chain(numbered).find(|own| !own.exists());
+                if let Some(aside) = aside.filter(|aside| std::fs::rename(&path, aside).is_ok()) {
                     cause = format!("{cause}. It is kept as {}", portable(&aside));
                 }
                 (Self::default(), Some(Report::failure("Your settings could not be read", cause)))
@@ -37,5 +38,39 @@ impl AppSettings {
 
     pub fn save(&self, home: &Path) -> Result<(), String> {
         stored::write(&path(home), self)
+    }
+}
+
+/// Keeps the settings file in step with what the user chooses.
+pub struct SettingsKeeper {
+    home: PathBuf,
+    /// What saving was last tried with, and whether that worked.
+    tried: AppSettings,
+    is_saved: bool,
+}
+
+impl SettingsKeeper {
+    pub fn new(home: &Path, loaded: AppSettings) -> Self {
+        Self { home: home.to_owned(), tried: loaded, is_saved: true }
+    }
+
+    /// Saves a new choice. The window's size changes with every frame of a drag, so it waits for [`Self::close`].
+    pub fn follow(&mut self, mut settings: AppSettings) -> Option<Report> {
+        settings.preferences.window_size = self.tried.preferences.window_size;
+        let cause = (settings != self.tried).then(|| self.save(settings))?.err()?;
+        let detail = format!("{cause}. They hold for now, and voicemap tries again when it closes.");
+        Some(Report::failure("Your settings could not be saved", detail))
+    }
+
+    pub fn close(&mut self, settings: AppSettings) {
+        if settings != self.tried || !self.is_saved {
+            self.save(settings).ok();
+        }
+    }
+
+    fn save(&mut self, settings: AppSettings) -> Result<(), String> {
+        let outcome = settings.save(&self.home);
+        (self.tried, self.is_saved) = (settings, outcome.is_ok());
+        outcome
     }
 }

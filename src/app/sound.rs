@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::player::Player;
 use super::{Direction, Microphone, MicrophoneError, SoundSystem};
-use crate::live::{Inlet, Report, Stop, Task, Wake, lock};
+use crate::live::{Inlet, Report, Stop, Task, Wake, catch_panic, lock};
 use crate::ui::{SourceRequest, SourceState, Sources};
 
 const PLAYER_STEP: Duration = Duration::from_millis(5);
@@ -25,14 +25,24 @@ impl Sound {
     /// Starts with `first`, or with the microphone if that is a recording that cannot be played.
     pub fn start(inlet: Inlet, sources: Sources, first: SourceRequest, wake: Wake) -> Self {
         let (requests, its_requests) = crossbeam_channel::unbounded();
+        requests.send(first).ok();
         let (its_reports, reports) = crossbeam_channel::unbounded();
         let shared = Arc::new(Mutex::new(sources.clone()));
         let its_shared = shared.clone();
         let task = Task::start("voicemap-sound", wake.clone(), move |stop| {
             let source = Source::Waiting { retry_at: Instant::now() };
-            let mut keeper = Keeper { inlet, source, sources, shared: its_shared, reports: its_reports, wake };
-            keeper.handle(first);
-            keeper.run(&its_requests, stop);
+            let mut keeper = Keeper {
+                inlet,
+                source,
+                last_microphone: None,
+                sources,
+                shared: its_shared,
+                reports: its_reports,
+                wake,
+            };
+            while let Err(cause) = catch_panic(|| keeper.run(&its_requests, stop)) {
+                keeper.recover(cause);
+            }
             Ok(())
         });
         Self { requests, sources: shared, reports, task }
@@ -67,6 +77,8 @@ enum Source {
 struct Keeper {
     inlet: Inlet,
     source: Source,
+    /// Its name, since the user last chose. The system's default can become another without a word.
+    last_microphone: Option<String>,
     sources: Sources,
     shared: Arc<Mutex<Sources>>,
     reports: Sender<Report>,
@@ -76,22 +88,34 @@ struct Keeper {
 impl Keeper {
     fn run(&mut self, requests: &Receiver<SourceRequest>, stop: &Stop) {
         while !stop.requested() {
+            let step = if matches!(self.source, Source::Player(_)) { PLAYER_STEP } else { WATCH_STEP };
+            if let Ok(request) = requests.recv_timeout(step) {
+                self.handle(request);
+            }
             self.tend();
             if *lock(&self.shared) != self.sources {
                 *lock(&self.shared) = self.sources.clone();
                 (self.wake)();
             }
-            let step = if matches!(self.source, Source::Player(_)) { PLAYER_STEP } else { WATCH_STEP };
-            if let Ok(request) = requests.recv_timeout(step) {
-                self.handle(request);
-            }
+        }
+    }
+
+    /// After a panic, which a sound driver can cause, goes back to the microphone. One that keeps coming is told once.
+    fn recover(&mut self, cause: String) {
+        let state = SourceState::NoMicrophone { was_there: true, cause: Some(format!("The cause: {cause}.")) };
+        self.source = Source::Waiting { retry_at: Instant::now() + RETRY };
+        if std::mem::replace(&mut self.sources.state, state) != self.sources.state {
+            self.report(
+                "The sound was interrupted",
+                format!("voicemap opens the microphone again. The cause: {cause}."),
+            );
         }
     }
 
     fn handle(&mut self, request: SourceRequest) {
         match request {
             SourceRequest::Microphone(id) => {
-                (self.sources.input, self.sources.state) = (id, SourceState::Opening);
+                (self.sources.input, self.sources.state, self.last_microphone) = (id, SourceState::Opening, None);
                 self.source = Source::Waiting { retry_at: Instant::now() };
             }
             SourceRequest::Demo => self.play(Player::of_demo(&self.inlet), SourceState::Demo),
@@ -153,6 +177,13 @@ impl Keeper {
         self.rescan(&system);
         match Microphone::open(system, self.sources.input.as_deref(), &self.inlet) {
             Ok(microphone) => {
+                if let Some(old) = self.last_microphone.replace(microphone.device.name.clone())
+                    && old != microphone.device.name
+                {
+                    let new = &microphone.device.name;
+                    let detail = format!("It was “{old}”, and is now “{new}”. The list at the top chooses another.");
+                    self.report("The microphone has changed", detail);
+                }
                 self.sources.state = SourceState::Microphone(microphone.device.clone());
                 self.source = Source::Microphone(microphone);
             }

@@ -8,11 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::stored;
 use crate::analyzer::Utterance;
 use crate::features::Features;
+use crate::formats;
 use crate::maps::Baseline;
+use crate::records::CALIBRATIONS;
 
 /// Nothing in them invites a feeling, and together they take about ten seconds.
 pub const CALIBRATION_SENTENCES: [&str; 3] =
     ["The cups are on the second shelf.", "The bus stops beside the library.", "There is a table under the window."];
+
+pub(super) const TOO_SHORT: &str = "That was too short. Say the whole sentence in one go.";
+pub(super) const TOO_LOUD: &str = "That was too loud for the microphone. Move back a little and say it again.";
 
 /// Anything shorter is a word or a cough.
 const SHORTEST_SENTENCE_S: f64 = 0.8;
@@ -35,7 +40,7 @@ pub(super) struct Calibrations {
 
 impl Calibrations {
     pub fn new(home: &Path) -> Self {
-        Self { folder: home.join("calibrations"), all: Vec::new() }
+        Self { folder: home.join(CALIBRATIONS), all: Vec::new() }
     }
 
     /// Reads the folder, which the app and other plugin instances share. A file that cannot be read is left as it is
@@ -80,7 +85,7 @@ impl Calibrations {
 
     pub fn remove(&mut self, id: &str) -> Result<(), String> {
         let path = self.path(id);
-        std::fs::remove_file(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        std::fs::remove_file(&path).map_err(|error| formats::Error::new(&path, error).to_string())?;
         self.all.retain(|old| old.id != id);
         Ok(())
     }
@@ -117,9 +122,9 @@ impl Calibrating {
             return;
         }
         self.advice = if utterance.end_s - utterance.start_s < SHORTEST_SENTENCE_S {
-            Some("That was too short. Say the whole sentence in one go.")
+            Some(TOO_SHORT)
         } else if clipped {
-            Some("That was too loud for the microphone. Move back a little and say it again.")
+            Some(TOO_LOUD)
         } else {
             self.sentences.push(features.clone());
             None

@@ -158,17 +158,29 @@ pub(super) struct Entry {
 impl Entry {
     /// Takes in a block of `frames`, of which `sample(frame, channel)` gives each sample.
     pub fn push(&mut self, frames: usize, mut sample: impl FnMut(usize, usize) -> f32) {
-        if !self.open.load(Ordering::Relaxed) {
-            self.cut = None;
+        if !self.is_open() {
             return;
         }
         let (channels, count) = (self.channels, frames * self.channels);
         if self.make_way(count) {
-            let samples = (0..count).map(|index| sample(index / channels, index % channels));
+            // Counted up, since dividing would cost more than all the rest.
+            let (mut frame, mut channel) = (0, 0);
+            let samples = (0..count).map(|_| {
+                let next = sample(frame, channel);
+                (frame, channel) = if channel + 1 == channels { (frame + 1, 0) } else { (frame, channel + 1) };
+                next
+            });
             self.written += self.samples.push_iter(samples) as u64;
         } else {
             self.cut(Reason::Lost).dropped += count as u64;
         }
+    }
+
+    /// Whether anyone reads the lane. If not, there is no break to tell of either.
+    pub fn is_open(&mut self) -> bool {
+        let open = self.open.load(Ordering::Relaxed);
+        self.cut.take_if(|_| !open);
+        open
     }
 
     /// Says that the next block does not follow on from the last.

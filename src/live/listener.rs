@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 
-use super::lane::Arrival;
+use super::lane::{Arrival, Reason};
 use super::monitor::Monitor;
-use super::{Hearing, Inlet, Stop, Task, Wake, lock};
+use super::{Hearing, Inlet, Stop, Task, Wake, catch_panic, lock};
 use crate::analyzer::{Analyzer, Event, Settings};
 use crate::draw::{Gap, MELODY_S};
 use crate::signal::FRAME_S;
@@ -17,6 +17,8 @@ const POLL: Duration = Duration::from_millis(5);
 /// A stream that gives nothing for this long has stopped, and what it was saying is brought to an end.
 const STALL: Duration = Duration::from_millis(1_500);
 const STALLED_POLL: Duration = Duration::from_millis(25);
+/// After a fault, the sound is let pass for this long, so that one that keeps coming back does not take a whole core.
+const REST_AFTER_FAULT: Duration = Duration::from_secs(1);
 /// Now and then a frame of a quiet room is taken for speech. Fewer than this many in a row are not shown.
 pub(super) const SHORTEST_SOUND_FRAMES: usize = 3;
 const BLOCK_SAMPLES: usize = 4_096;
@@ -36,6 +38,7 @@ pub struct Listener {
     inlet: Inlet,
     messages: Receiver<Message>,
     hearing: Arc<Mutex<Hearing>>,
+    faults: Receiver<String>,
     task: Task<()>,
 }
 
@@ -56,8 +59,12 @@ impl Listener {
         let mut worker =
             Worker { inlet: inlet.clone(), settings, run: None, outbox, hearing: hearing.clone(), wake: wake.clone() };
         inlet.set_listening(true);
-        let task = Task::start("voicemap-worker", wake, move |stop| flushing_denormals(|| worker.work(stop)));
-        Self { inlet: inlet.clone(), messages, hearing, task }
+        let (its_faults, faults) = crossbeam_channel::bounded(1);
+        let task = Task::start("voicemap-worker", wake, move |stop| {
+            flushing_denormals(|| worker.work_through_faults(stop, &its_faults));
+            Ok(())
+        });
+        Self { inlet: inlet.clone(), messages, hearing, faults, task }
     }
 
     pub fn messages(&self) -> &Receiver<Message> {
@@ -68,9 +75,9 @@ impl Listener {
         *lock(&self.hearing)
     }
 
-    /// Why the worker has stopped, once, if it has.
+    /// Why the analysis broke off, once for each new cause. The worker goes on trying with the sound that follows.
     pub fn failure(&self) -> Option<String> {
-        self.task.outcome()?.err()
+        self.faults.try_recv().ok().or_else(|| self.task.outcome()?.err())
     }
 }
 
@@ -95,6 +102,12 @@ struct Run {
     samples: u64,
 }
 
+impl Run {
+    fn length_s(&self) -> f64 {
+        self.samples as f64 / f64::from(self.rate_hz)
+    }
+}
+
 struct Worker {
     inlet: Inlet,
     settings: Settings,
@@ -105,6 +118,34 @@ struct Worker {
 }
 
 impl Worker {
+    fn work_through_faults(&mut self, stop: &Stop, faults: &Sender<String>) {
+        let mut told = None;
+        while let Err(cause) = catch_panic(|| self.work(stop)).flatten() {
+            // The analyzer may be in any state, so it is not asked to finish.
+            let heard_s = self.run.take().map_or(0.0, |run| run.length_s());
+            if told.as_ref() != Some(&cause) {
+                faults.try_send(told.insert(cause).clone()).ok();
+                (self.wake)();
+            }
+            let skipped_s = self.let_sound_pass(stop);
+            self.outbox.gap(heard_s, skipped_s);
+        }
+    }
+
+    /// Returns how much did. A new stream gets its chance at once.
+    fn let_sound_pass(&self, stop: &Stop) -> f64 {
+        let (start, mut block, mut skipped_s) = (Instant::now(), vec![0.0; BLOCK_SAMPLES], 0.0);
+        while !stop.requested() && start.elapsed() < REST_AFTER_FAULT {
+            match self.inlet.read(&mut block) {
+                Arrival::Samples { count, format } => skipped_s += format.seconds(count as u64),
+                Arrival::Break { reason: Reason::StreamEnded, .. } => break,
+                Arrival::Break { dropped_s, .. } => skipped_s += dropped_s,
+                Arrival::Nothing => stop.rest(STALLED_POLL),
+            }
+        }
+        skipped_s
+    }
+
     fn work(&mut self, stop: &Stop) -> Result<(), String> {
         let mut block = vec![0.0; BLOCK_SAMPLES];
         let started = Instant::now();
@@ -128,7 +169,7 @@ impl Worker {
                 (self.wake)();
             }
             if arrival == Arrival::Nothing {
-                std::thread::sleep(if stalled { STALLED_POLL } else { POLL });
+                stop.rest(if stalled { STALLED_POLL } else { POLL });
             }
         }
         Ok(())
@@ -150,12 +191,16 @@ impl Worker {
     fn end_run(&mut self, dropped_s: f64) {
         let heard_s = match self.run.take() {
             Some(run) => {
+                let length_s = run.length_s();
                 run.analyzer.finish(&mut |event| self.outbox.event(event));
-                run.samples as f64 / f64::from(run.rate_hz)
+                length_s
             }
             None if dropped_s > 0.0 => 0.0,
             None => return,
         };
+        if dropped_s > 0.0 {
+            self.outbox.monitor.dropped();
+        }
         self.outbox.gap(heard_s, dropped_s);
     }
 }
@@ -200,7 +245,6 @@ impl Outbox {
         // The next run's frames fall on the same 10 ms grid, and after this run's last.
         self.start_s = ((gap.end_s / FRAME_S).floor() + 1.0) * FRAME_S;
         if dropped_s > 0.0 {
-            self.monitor.dropped();
             self.keep_moving(gap.end_s);
         }
         self.send(Message::Break(gap));

@@ -1,6 +1,7 @@
 //! Live sound: the audio thread's tap, the worker that analyses it, and the session that the view shows.
 
 mod calibration;
+mod channels;
 mod clerk;
 pub mod emotions;
 mod encoder;
@@ -15,6 +16,7 @@ mod outlet;
 mod playback;
 mod preferences;
 mod recorder;
+mod report;
 mod session;
 pub mod stored;
 pub mod studio;
@@ -36,7 +38,8 @@ pub use monitor::{Hearing, METER_STEPS, Problem};
 pub use outlet::{OpenOutput, Outlet, Output, Spout};
 pub use preferences::{NEURAL_MAP, Preferences, SMALLEST_WINDOW, Theme, USUAL_WINDOW, expanded, portable};
 pub use recorder::{Attach, Cue, Ending, Interrupted, Recording};
-pub use session::{Action, Origin, Report, Session, download_size};
+pub use report::Report;
+pub use session::{Action, Origin, Session, download_size};
 pub use tap::{Inlet, Tap};
 pub use task::{Stop, Task, Wake, catch_panic};
 

@@ -32,7 +32,7 @@ pub struct Preferences {
     pub theme: Theme,
     pub voice: VoiceType,
     pub pitch_range_hz: Option<(f32, f32)>,
-    /// Counted from 0. `None` mixes them all.
+    /// Counted from 0. `None` follows the loudest.
     pub channel: Option<usize>,
     /// The random id of a calibration. Its speaker's name stays on this computer.
     pub calibration: Option<String>,
@@ -82,10 +82,12 @@ pub fn portable(path: &Path) -> String {
 
 /// The path that [`portable`] wrote, or that a user typed or pasted, quotes and all.
 pub fn expanded(text: &str) -> PathBuf {
-    let path = Path::new(text.trim().trim_matches(['"', '\'']));
+    let text = text.trim().trim_matches(['"', '\'']);
+    // A project from Windows may be opened on any system.
+    let path = PathBuf::from(if text.starts_with("~\\") { text.replace('\\', "/") } else { text.to_owned() });
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
+        _ => path,
     }
 }
 
@@ -98,5 +100,6 @@ mod tests {
         let path = std::env::home_dir().unwrap().join("clinic.vmap");
         assert_eq!(Path::new(&portable(&path)), Path::new("~/clinic.vmap"));
         assert_eq!(expanded(" \"~/clinic.vmap\" "), path);
+        assert_eq!(expanded("~\\clinic.vmap"), path);
     }
 }

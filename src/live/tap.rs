@@ -1,16 +1,17 @@
-//! Where sound comes in. The audio thread's [`Tap`] sends it down two lanes: mixed to the analysis, and untouched to
+//! Where sound comes in. The audio thread's [`Tap`] sends it down two lanes: one channel to the analysis, and all to
 //! the recorder, so that slow analysis cannot damage a take.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
+use super::channels::{ChannelFinder, sound_or_silence};
 use super::lane::{Arrival, Entry, Lane, Reason};
 use crate::formats::audio::WavFormat;
 
 /// How far each reader may fall behind before sound is dropped.
 const ANALYSIS_RING_S: usize = 2;
 const RECORDING_RING_S: usize = 8;
-const ALL_CHANNELS: usize = usize::MAX;
+const NONE_PICKED: usize = usize::MAX;
 
 /// It outlives the streams that are connected to it and the workers that read it.
 #[derive(Clone, Default)]
@@ -30,7 +31,7 @@ struct Controls {
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { picked_channel: ALL_CHANNELS.into(), channels: 0.into(), peak: 0.into(), own_sounds: 0.into() }
+        Self { picked_channel: NONE_PICKED.into(), channels: 0.into(), peak: 0.into(), own_sounds: 0.into() }
     }
 }
 
@@ -46,6 +47,7 @@ impl Drop for OwnSound {
 /// The audio thread's end of one stream. It never allocates, locks or waits.
 pub struct Tap {
     controls: Arc<Controls>,
+    finder: ChannelFinder,
     analysis: Entry,
     recording: Option<Entry>,
     hears_own_sound: bool,
@@ -67,7 +69,8 @@ impl Inlet {
     pub fn connect_render(&self, rate_hz: u32, channels: usize) -> Tap {
         self.controls.channels.store(channels, Ordering::Relaxed);
         let analysis = self.analysis.connect(WavFormat::float(rate_hz, 1), ANALYSIS_RING_S);
-        Tap { controls: self.controls.clone(), analysis, recording: None, hears_own_sound: false }
+        let finder = ChannelFinder::new(rate_hz, channels);
+        Tap { controls: self.controls.clone(), finder, analysis, recording: None, hears_own_sound: false }
     }
 
     /// How many channels the newest stream has.
@@ -75,9 +78,9 @@ impl Inlet {
         self.controls.channels.load(Ordering::Relaxed)
     }
 
-    /// Listens to one channel, counted from 0. With `None`, or one that the stream lacks, all are mixed.
+    /// Listens to one channel, counted from 0. With `None`, or one that the stream lacks, the loudest is followed.
     pub fn pick_channel(&self, channel: Option<usize>) {
-        self.controls.picked_channel.store(channel.unwrap_or(ALL_CHANNELS), Ordering::Relaxed);
+        self.controls.picked_channel.store(channel.unwrap_or(NONE_PICKED), Ordering::Relaxed);
     }
 
     /// How many samples the recorder has yet to read. A source that is faster than real time waits on this.
@@ -100,7 +103,7 @@ impl Inlet {
         self.controls.own_sounds.load(Ordering::Relaxed) > 0
     }
 
-    /// The largest sample on any channel that is listened to, since the last call.
+    /// The largest sample on the channel that is listened to, since the last call.
     pub(super) fn take_peak(&self) -> f32 {
         f32::from_bits(self.controls.peak.swap(0, Ordering::Relaxed))
     }
@@ -110,24 +113,12 @@ impl Inlet {
     }
 }
 
-/// The picked channel if there is such a one, and otherwise all.
-pub(super) fn heard_channels(picked: Option<usize>, channels: usize) -> std::ops::Range<usize> {
-    picked.filter(|&picked| picked < channels).map_or(0..channels, |picked| picked..picked + 1)
-}
-
 impl Tap {
     /// Takes in a block of `frames`, of which `sample(frame, channel)` gives each sample.
     pub fn push(&mut self, frames: usize, channels: usize, sample: impl Fn(usize, usize) -> f32) {
         if channels == 0 {
             return;
         }
-        let heard = heard_channels(Some(self.controls.picked_channel.load(Ordering::Relaxed)), channels);
-        let share = 1.0 / heard.len() as f32;
-        let mut peak = 0.0_f32;
-        let mut mixed = |frame, _| {
-            let samples = heard.clone().map(|channel| sample(frame, channel)).filter(|sample| sample.is_finite());
-            samples.inspect(|sample| peak = peak.max(sample.abs())).sum::<f32>() * share
-        };
         let own_sound = self.controls.own_sounds.load(Ordering::Relaxed) > 0;
         if own_sound && !self.hears_own_sound {
             // The empty block tells the readers at once, so that what was being said comes to its end.
@@ -137,15 +128,26 @@ impl Tap {
             }
         }
         self.hears_own_sound = own_sound;
+        if let Some(recording) = self.recording.as_mut().filter(|_| !own_sound) {
+            recording.push(frames, |frame, channel| sound_or_silence(sample(frame, channel.min(channels - 1))));
+        }
+        if !self.analysis.is_open() {
+            return;
+        }
+        let picked = self.controls.picked_channel.load(Ordering::Relaxed);
+        let channel = if picked < channels { picked } else { self.finder.choose(frames, channels, &sample) };
+        let mut peak = 0.0_f32;
+        let mut metered = |frame, _| {
+            let sample = sound_or_silence(sample(frame, channel));
+            peak = peak.max(sample.abs());
+            sample
+        };
         if own_sound {
             for frame in 0..frames {
-                mixed(frame, 0);
+                metered(frame, 0);
             }
         } else {
-            self.analysis.push(frames, mixed);
-            if let Some(recording) = &mut self.recording {
-                recording.push(frames, |frame, channel| sample(frame, channel.min(channels - 1)));
-            }
+            self.analysis.push(frames, metered);
         }
         self.controls.peak.fetch_max(peak.to_bits(), Ordering::Relaxed);
     }
@@ -183,15 +185,14 @@ mod tests {
     }
 
     #[test]
-    fn channels_are_mixed_or_picked_and_metered_before_the_mix() {
+    fn the_picked_channel_or_else_the_loudest_is_heard_and_metered() {
         let inlet = listening();
         let mut tap = inlet.connect(8_000, 2);
-        for (picked, sample, peak) in
-            [(None, -0.25, 1.0), (Some(0), 0.5, 0.5), (Some(1), -1.0, 1.0), (Some(2), -0.25, 1.0)]
-        {
+        let channels = [[0.25, 0.0, 0.0, 0.0, -0.25], [-1.0, 0.0, 0.0, 0.0, 0.5]];
+        for (picked, heard, peak) in [(None, 1, 1.0), (Some(0), 0, 0.25), (Some(1), 1, 1.0), (Some(2), 1, 1.0)] {
             inlet.pick_channel(picked);
-            tap.push(1, 2, |_, channel| [0.5, -1.0][channel]);
-            assert_eq!((samples(&inlet), inlet.take_peak()), (vec![sample], peak), "channel {picked:?}");
+            tap.push(5, 2, |frame, channel| channels[channel][frame]);
+            assert_eq!((samples(&inlet), inlet.take_peak()), (channels[heard].into(), peak), "channel {picked:?}");
         }
     }
 

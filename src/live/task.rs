@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 /// Asks the view to look again. It is called from other threads.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -19,6 +20,11 @@ pub struct Stop {
 impl Stop {
     pub fn requested(&self) -> bool {
         self.requested.load(Ordering::Relaxed)
+    }
+
+    /// Sleeps, but no longer than until the work is asked to end. Only the task's own thread is woken.
+    pub fn rest(&self, longest: Duration) {
+        thread::park_timeout(longest);
     }
 
     /// Takes the share of the work that is done, and says whether to go on.
@@ -62,6 +68,7 @@ impl<T> Task<T> {
     /// Asks the work to end, and does not wait for it.
     pub fn cancel(&self) {
         self.stop.requested.store(true, Ordering::Relaxed);
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
     }
 
     /// As the work last told [`Stop::progress`].

@@ -153,7 +153,7 @@ fn pitch_range(ui: &mut Ui, look: Look, session: &Session, outcome: &mut Outcome
 
 fn channel(ui: &mut Ui, width: f32, session: &Session, outcome: &mut Outcome) {
     let name =
-        |channel: Option<usize>| channel.map_or("All, mixed".to_owned(), |index| format!("Channel {}", index + 1));
+        |channel: Option<usize>| channel.map_or("The loudest".to_owned(), |index| format!("Channel {}", index + 1));
     let current = session.preferences().channel.filter(|&index| index < session.channels());
     picker(ui, "Channel", &name(current), width, |ui| {
         for channel in [None].into_iter().chain((0..session.channels()).map(Some)) {

@@ -1,8 +1,12 @@
 //! The live path and its view, from the tap to the clicks, and the app on a virtual microphone.
 
 #[cfg(target_os = "linux")]
+mod alone;
+#[cfg(target_os = "linux")]
 mod devices;
 mod emotions;
+mod faults;
+mod fuzzing;
 mod installing;
 mod lab;
 #[cfg(target_os = "linux")]
@@ -14,6 +18,8 @@ mod screenshot;
 mod stored;
 mod studio;
 mod therapy;
+#[cfg(target_os = "linux")]
+mod usage;
 mod view;
 mod waiting;
 mod window;

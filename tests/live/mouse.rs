@@ -64,7 +64,8 @@ pub fn click(display: &str, at: egui::Pos2) {
 impl Mouse {
     /// Makes a corpus with one speaker, whose takes begin and end by click.
     pub fn in_new_corpus(home: &Path, display: &str) -> Self {
-        let (emotions, prompts) = (vec!["neutral".to_owned()], ["One", "Two", "Three"].map(String::from).into());
+        let (emotions, prompts) =
+            (vec!["neutral".to_owned()], ["One", "Two", "Three", "Four"].map(String::from).into());
         let plan = Plan { emotions, prompts, hands_free: false, shows_trail: false, ..Plan::new("Pilot") };
         let (records, speaker) = (Records::at(home), Person { name: SPEAKER.to_owned(), ..Person::new(Role::Speaker) });
         records

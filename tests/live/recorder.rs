@@ -5,60 +5,61 @@ use voicemap::live::{Cue, Ending, Preferences, Recording, Session};
 use voicemap::records::people::{self, Person, Role};
 use voicemap::records::takes::{self, Flags, Take};
 use voicemap::records::{Id, Records};
+use voicemap::signal::synthesis::{FIVE_VOWELS, Gesture, Voice};
 
 use crate::waiting::wait_until;
 use crate::window::{RATE_HZ, Setting, Window, sentence, spoken, with_hiss};
 
-const HANDS_FREE: Ending = Ending::AfterPause { pause_s: 0.8 };
+pub const HANDS_FREE: Ending = Ending::AfterPause { pause_s: 0.8 };
 
-fn quiet(seconds: f32) -> Vec<f32> {
+pub fn quiet(seconds: f32) -> Vec<f32> {
     vec![0.0; (seconds * RATE_HZ as f32) as usize]
 }
 
-fn between_pauses(speech: &[f32]) -> Vec<f32> {
+pub fn between_pauses(speech: &[f32]) -> Vec<f32> {
     with_hiss([&quiet(0.5), speech, &quiet(0.5)].concat())
 }
 
 impl Window {
-    fn kept_records(&self) -> Records {
+    pub fn kept_records(&self) -> Records {
         self.session().clerk().records().clone()
     }
 
-    fn with_session<T>(&mut self, work: impl FnOnce(&mut Session) -> T) -> T {
+    pub fn with_session<T>(&mut self, work: impl FnOnce(&mut Session) -> T) -> T {
         work(&mut self.harness.state_mut().session)
     }
 
     /// For someone new.
-    fn cue(&self, ending: Ending) -> Cue {
+    pub fn cue(&self, ending: Ending) -> Cue {
         let person = Person::new(Role::Speaker);
         self.kept_records().write(|db| people::save(db, &person)).unwrap();
         Cue::new(person.id, "Good morning", ending, |_, _| Ok(()))
     }
 
-    fn start_take(&mut self, ending: Ending) -> Id {
+    pub fn start_take(&mut self, ending: Ending) -> Id {
         let cue = self.cue(ending);
         self.with_session(|session| session.record(cue))
     }
 
-    fn outcome_of(&self, id: Id) -> Result<Take, String> {
+    pub fn outcome_of(&self, id: Id) -> Result<Take, String> {
         wait_until("the take is over", || self.session().recording() == Recording::Idle);
         self.session().take_outcome(id).unwrap()?;
         Ok(self.kept_records().read(|db| takes::get(db, id)).unwrap())
     }
 
     /// Ends it by closing the window, so that it has no post-roll.
-    fn take_of(&mut self, feed: impl FnOnce(&mut Self)) -> Take {
+    pub fn take_of(&mut self, feed: impl FnOnce(&mut Self)) -> Take {
         let id = self.start_take(Ending::ByHand);
         feed(self);
         self.with_session(|session| [false, true].map(|listening| session.set_listening(listening)));
         self.outcome_of(id).unwrap()
     }
 
-    fn samples_of(&self, take: &Take) -> Vec<f32> {
+    pub fn samples_of(&self, take: &Take) -> Vec<f32> {
         audio::read(self.kept_records().audio_path(take)).unwrap().samples
     }
 
-    fn audio_files(&self) -> usize {
+    pub fn audio_files(&self) -> usize {
         std::fs::read_dir(self.kept_records().folder().join("audio")).unwrap().count()
     }
 }
@@ -126,6 +127,31 @@ fn a_hands_free_take_waits_for_speech_and_outlasts_a_shorter_pause() {
     );
     assert!((0.4..0.6).contains(&seconds(first)) && seconds(first + samples.len()) < 4.2);
     assert!(take.noise_db.is_some_and(|noise_db| (noise_db + 71.0).abs() < 3.0), "{:?}", take.noise_db);
+}
+
+#[test]
+fn a_whispered_sentence_starts_a_hands_free_take_and_a_short_breath_does_not() {
+    // Breath through the vocal tract, with the weak low end that a whisper has.
+    let whisper = |vowels: &[usize]| {
+        let sound = |&vowel: &usize| (120.0, FIVE_VOWELS[vowel].1);
+        let syllables = vowels.windows(2).flat_map(|pair| Gesture::syllable(0.22, sound(&pair[0]), sound(&pair[1])));
+        let voice = Voice { breathiness: 1e3, bandwidth_scale: 2.0, ..Voice::default() };
+        voice
+            .speak(RATE_HZ, &syllables.collect::<Vec<_>>())
+            .windows(2)
+            .map(|pair| 0.5 * (pair[1] - pair[0]))
+            .collect::<Vec<_>>()
+    };
+    let mut window = Window::open();
+    let id = window.start_take(HANDS_FREE);
+    window.feed(&between_pauses(&whisper(&[0, 0])));
+    assert_eq!(window.session().recording(), Recording::Waiting);
+
+    window.say_take(&whisper(&[0, 2, 3, 1, 0, 2, 4, 0, 1]));
+    let take = window.outcome_of(id).unwrap();
+    let [start_s, end_s] = take.bounds_s.unwrap();
+    assert!(end_s - start_s > 1.5 && !take.flags.quiet && !take.flags.cut_off, "{take:?}");
+    assert!(window.session().heard().frames.iter().filter(|frame| frame.f0_hz.is_some()).count() < 6);
 }
 
 #[test]
@@ -209,113 +235,4 @@ fn a_take_is_played_within_its_bounds_and_its_echo_is_neither_analysed_nor_recor
     let frames = window.session().heard().frames;
     let second_formants = frames.iter().filter(|frame| frame.time_s > heard_s && frame.vowel.is_some());
     assert!(second_formants.filter(|frame| frame.formants_hz[1] > Some(1_900.0)).count() < 10, "the i was analysed");
-}
-
-#[cfg(target_os = "linux")]
-mod faults {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::xvfb::Running;
-
-    const INNER_HOME: &str = "VOICEMAP_TEST_HOME";
-
-    /// This test again, in a process of its own that `shell` has prepared.
-    fn again(shell: &str, home: &std::path::Path) -> Command {
-        let mut command = Command::new("sh");
-        command.args(["-c", &format!("{shell}; exec \"$0\" \"$@\"")]).arg(std::env::current_exe().unwrap());
-        command.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
-        command.env(INNER_HOME, home).env("TMPDIR", home);
-        command
-    }
-
-    #[test]
-    fn a_full_disk_gives_a_message_and_keeps_the_take_for_another_try() {
-        let mut window = Window::open();
-        let cue = window.cue(HANDS_FREE);
-        let take = Take::new(cue.person, "");
-        let id = window.with_session(|session| session.record(cue));
-        let path = window.kept_records().audio_path(&Take { id, ..take });
-        std::os::unix::fs::symlink("/dev/full", &path).unwrap();
-        window.feed(&with_hiss([quiet(0.5), spoken("a"), quiet(1.2)].concat()));
-        window.expect("the disk is full");
-        window.click("Try again");
-        window.expect("the disk is full");
-        assert_eq!((window.session().recording(), window.session().take_outcome(id)), (Recording::Saving, None));
-
-        std::fs::remove_file(path).unwrap();
-        window.click("Try again");
-        let take = window.outcome_of(id).unwrap();
-        assert!(window.samples_of(&take).len() > 2 * RATE_HZ as usize && take.flags == Flags::default());
-    }
-
-    #[test]
-    fn a_disk_that_fills_in_the_middle_of_a_take_loses_no_sample() {
-        if std::env::var_os(INNER_HOME).is_none() {
-            let home = tempfile::tempdir().unwrap();
-            let output = again("trap '' XFSZ; ulimit -S -f 2001", home.path()).output().unwrap();
-            return assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
-        }
-        let (mut window, input) = (Window::open(), with_hiss(quiet(20.0)));
-        let id = window.start_take(Ending::ByHand);
-        window.feed(&input);
-        window.with_session(Session::finish_take);
-        window.expect("The take is not saved yet");
-        let this = format!("--pid={}", std::process::id());
-        assert!(Command::new("prlimit").args([&this, "--fsize=unlimited:"]).status().unwrap().success());
-        window.click("Try again");
-        assert!(window.samples_of(&window.outcome_of(id).unwrap()) == input);
-    }
-
-    /// Records a whole take and most of another, says so, and waits to be killed.
-    fn record_until_killed(input: &[f32]) {
-        let mut window = Window::open();
-        window.take_of(|window| window.feed(input));
-        let id = window.start_take(Ending::ByHand);
-        window.feed(input);
-        let path = window.kept_records().audio_path(&Take { id, ..Take::new(id, "") });
-        wait_until("it is on the disk", || audio::read(&path).is_ok_and(|sound| sound.samples.len() == input.len()));
-        println!("\nrecording {id} in {}", window.home.path().display());
-        // The kill most likely comes in the middle of a change to the records.
-        loop {
-            window.cue(Ending::ByHand);
-        }
-    }
-
-    #[test]
-    fn a_killed_program_loses_no_finished_take_and_its_last_is_offered_at_the_next_start() {
-        let input = between_pauses(&spoken("a"));
-        if std::env::var_os(INNER_HOME).is_some() {
-            return record_until_killed(&input);
-        }
-        let outer = tempfile::tempdir().unwrap();
-        let mut program = Running(again(":", outer.path()).stdout(Stdio::piped()).spawn().unwrap());
-        let mut lines = BufReader::new(program.0.stdout.take().unwrap()).lines().map(Result::unwrap);
-        let line = lines.find_map(|line| Some(line.strip_prefix("recording ")?.to_owned())).unwrap();
-        let (id, its_home) = line.split_once(" in ").unwrap();
-        let home = Arc::new(tempfile::tempdir().unwrap());
-        std::os::unix::fs::symlink(format!("{its_home}/records"), home.path().join("records")).unwrap();
-        let open = || {
-            let mut window = Setting { home: home.clone(), ..Setting::default() }.open();
-            window.take_of(|window| window.feed(&input));
-            window.harness.run();
-            window
-        };
-        assert!(open().session().interrupted_takes().is_empty(), "a take that is being recorded is not interrupted");
-
-        drop(program);
-        let mut window = open();
-        window.expect("It saved 1.8 s");
-        window.screenshot("interrupted");
-        window.click("Keep it");
-        window.settle();
-        let take = window.kept_records().read(|db| takes::get(db, id.parse().unwrap())).unwrap();
-        assert!(take.state == takes::State::Kept && take.flags.cut_off && window.samples_of(&take) == input);
-        for file in std::fs::read_dir(window.kept_records().folder().join("audio")).unwrap() {
-            assert_eq!(hound::WavReader::open(file.unwrap().path()).unwrap().duration() as usize, input.len());
-        }
-        assert_eq!((window.audio_files(), window.kept_records().read(takes::unfinished).unwrap()), (4, Vec::new()));
-    }
 }

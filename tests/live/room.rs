@@ -11,12 +11,14 @@ pub const RATE_HZ: u32 = 48_000;
 
 pub struct Room {
     server: Option<Running>,
+    /// Where speech is played to.
+    mouth: &'static str,
     pub folder: TempDir,
 }
 
 impl Room {
     pub fn without_microphone() -> Self {
-        let mut room = Self { server: None, folder: tempfile::tempdir().unwrap() };
+        let mut room = Self { server: None, mouth: "--device=air", folder: tempfile::tempdir().unwrap() };
         std::fs::write(room.folder.path().join("no-cards.conf"), "").unwrap();
         std::fs::write(room.folder.path().join("cookie"), [7; 256]).unwrap();
         room.start_server();
@@ -40,6 +42,15 @@ impl Room {
         command.envs(["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"].map(|name| (name, "disabled:")));
         command.env_remove("WAYLAND_DISPLAY").env_remove("DISPLAY");
         command
+    }
+
+    /// Gives this process the same environment. It must be running no other test.
+    #[expect(unsafe_code, reason = "the sound libraries find their server in the environment")]
+    pub fn enter(&self) {
+        for (name, value) in self.command("").get_envs().filter_map(|(name, value)| Some((name, value?))) {
+            // SAFETY: the only other thread is waiting for this one.
+            unsafe { std::env::set_var(name, value) };
+        }
     }
 
     pub fn voicemap(&self, arguments: &[&str]) -> Command {
@@ -95,6 +106,24 @@ impl Room {
         self.pactl(&["set-default-source", "mic"]);
     }
 
+    /// Makes an interface with eight inputs the default. What is spoken reaches only its third.
+    pub fn change_to_interface(&mut self, rate_hz: u32) {
+        self.mouth = "--device=third";
+        let inputs = "channels=8 channel_map=aux0,aux1,aux2,aux3,aux4,aux5,aux6,aux7";
+        for command in [
+            format!("load-module module-null-sink sink_name=rack rate={rate_hz} norewinds=1 {inputs}"),
+            "load-module module-remap-source master=rack.monitor source_name=interface \
+             source_properties=device.description=Interface"
+                .to_owned(),
+            "set-default-source interface".to_owned(),
+            "load-module module-remap-sink master=rack sink_name=third channels=1 channel_map=mono \
+             master_channel_map=aux2 remix=0"
+                .to_owned(),
+        ] {
+            self.pactl(&command.split(' ').collect::<Vec<_>>());
+        }
+    }
+
     pub fn unplug(&self) {
         self.pactl(&["unload-module", "module-remap-source"]);
     }
@@ -103,7 +132,7 @@ impl Room {
     pub fn speak(&self, samples: &[f32]) -> Running {
         let path = self.folder.path().join("speech.raw");
         std::fs::write(&path, bytemuck::cast_slice(samples)).unwrap();
-        let format = ["--device=air", "--format=float32ne", "--channels=1", &format!("--rate={RATE_HZ}")];
+        let format = [self.mouth, "--format=float32ne", "--channels=1", &format!("--rate={RATE_HZ}")];
         Running(self.command("pacat").args(format).arg(path).spawn().unwrap())
     }
 

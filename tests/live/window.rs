@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use voicemap::formats::audio::{self, Sound};
 use voicemap::live::{
     Action, Inlet, Origin, Output, Preferences, Recording, SMALLEST_WINDOW, Session, Storage, Tap, Theme, USUAL_WINDOW,
+    Wake,
 };
 use voicemap::signal::synthesis::{FIVE_VOWELS, demo, vowel};
 use voicemap::ui::{Device, SourceRequest, SourceState, Sources, View};
@@ -78,6 +79,7 @@ pub struct Setting {
     pub sources: Option<Sources>,
     pub storage: Storage,
     pub home: Arc<TempDir>,
+    pub wake: Wake,
 }
 
 impl Default for Setting {
@@ -98,6 +100,7 @@ impl Default for Setting {
             sources: Some(sources),
             storage,
             home: Arc::new(tempfile::tempdir().unwrap()),
+            wake: Arc::new(|| ()),
         }
     }
 }
@@ -111,7 +114,7 @@ impl Setting {
             Some(_) => Origin::Elsewhere,
         };
         let storage = Storage { home: self.home.path().to_owned(), ..self.storage };
-        let mut session = Session::new(inlet.clone(), origin, self.preferences, storage, Arc::new(|| ())).unwrap();
+        let mut session = Session::new(inlet.clone(), origin, self.preferences, storage, self.wake).unwrap();
         let played = Arc::<Mutex<Vec<Sound>>>::default();
         let its_played = played.clone();
         session.set_output(Arc::new(move |rate_hz| {
@@ -158,6 +161,15 @@ impl Window {
             });
         }
         self.harness.run();
+    }
+
+    #[track_caller]
+    pub fn wait_until_heard(&mut self, time_s: f64) {
+        let session = &mut self.harness.state_mut().session;
+        wait_until("the sound has been analysed", || {
+            session.update();
+            session.heard().now_s > time_s
+        });
     }
 
     /// Says something into a hands-free take, and keeps quiet until that take is in the records.

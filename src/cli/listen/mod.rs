@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Part of a name that `voicemap devices` shows [default: the system's microphone]
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
-    /// The input channel, counted from 1 [default: all, mixed]
+    /// The input channel, counted from 1 [default: the loudest]
     #[arg(long, value_name = "N")]
     channel: Option<NonZeroUsize>,
     /// Stop after this much sound [default: go on until Ctrl+C]

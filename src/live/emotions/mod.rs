@@ -13,7 +13,7 @@ pub use quiz::Question;
 pub use steps::Step;
 pub use taking::Taking;
 
-use super::{CALIBRATION_SENTENCES, Origin, Query, Report, Session, Task, studio::Job};
+use super::{CALIBRATION_SENTENCES, Query, Report, Session, Task, studio::Job};
 use crate::draw::Point;
 use crate::formats::audio::Sound;
 use crate::maps::{Map, MapKind};
@@ -94,7 +94,7 @@ impl Practice {
     pub fn update(&mut self, session: &mut Session) {
         let map = session.map(MapKind::Emotion).map.clone();
         self.find_learner(session);
-        let microphone = if let Origin::Microphone(name) = session.origin() { Some(name.clone()) } else { None };
+        let microphone = session.origin().microphone();
         self.diary = self.learner.as_ref().and_then(|(learner, _)| {
             self.diaries.get(session.clerk(), (learner.id, SameMap(map.clone()), microphone), |records, key| {
                 records.read(|db| Diary::load(db, key.0, &key.1.0, key.2))

@@ -1,6 +1,7 @@
 //! A take's way from the click on Record to its verdict.
 
 use super::{Exercise, Practice};
+use crate::live::calibration::{TOO_LOUD, TOO_SHORT};
 use crate::live::{CALIBRATION_SENTENCES, Cue, Ending, Recording, Report, Session};
 use crate::practice::emotions::hints::is_word;
 use crate::records::emotions::{self, Purpose};
@@ -96,12 +97,8 @@ impl Practice {
         self.take = None;
         self.advice = match entry.and_then(|entry| Some((entry.measures.as_ref()?, entry.take.flags))) {
             None => Some("No words were heard in that. Come closer to the microphone, and try again."),
-            Some((_, flags)) if is_reference && flags.clipped => {
-                Some("That was too loud for the microphone. Move back a little and say it again.")
-            }
-            Some((measures, _)) if purpose == Purpose::Everyday && is_word(&measures.delivery) => {
-                Some("That was too short. Say the whole sentence in one go.")
-            }
+            Some((_, flags)) if is_reference && flags.clipped => Some(TOO_LOUD),
+            Some((measures, _)) if purpose == Purpose::Everyday && is_word(&measures.delivery) => Some(TOO_SHORT),
             Some(_) => None,
         };
         if self.advice.is_some() && entry.is_some_and(|entry| entry.measured) {

@@ -83,7 +83,7 @@ impl Lab {
         *lock(&self.status) = Status { action, is_training: action == STARTING, course: None };
         let (status, encoder) = (self.status.clone(), session.encoder());
         let work = move |stop: &Stop| crate::training::on_own_threads(|| work(&jobs::Bench { stop, status, encoder }))?;
-        self.task = Some((Task::start("lab", session.wake(), work), failure));
+        self.task = Some((Task::start("voicemap-lab", session.wake(), work), failure));
     }
 
     /// Opens a table, a manifest of clips or a map.

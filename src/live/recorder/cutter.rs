@@ -9,10 +9,9 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::inspector::Inspector;
 use super::scribe::{Draft, Piece};
-use super::{Attach, Clip, Desk, Ending, NO_SOUND, Recording};
+use super::{Attach, Clip, Desk, Ending, NO_SOUND, Recording, SO_FAR_KEPT};
 use crate::formats::audio::{Sound, WavFormat};
 use crate::live::lane::{Arrival, Lane, Reason};
-use crate::live::tap::heard_channels;
 use crate::live::{Report, Task, lock};
 use crate::records::{Id, takes::Take};
 
@@ -24,10 +23,11 @@ const PRE_ROLL_S: f64 = 0.5;
 /// Before and after the clicks of a take by hand. More could bring in someone else's words.
 const HAND_ROLL_S: f64 = 0.3;
 /// The pre-roll, and the time that it takes to be sure of speech.
-const RECENT_S: f64 = 2.0;
+const RECENT_S: f64 = 3.0;
 /// How long the post-roll is waited for, if the sound stops coming.
 const POST_ROLL_PATIENCE: Duration = Duration::from_millis(600);
 const LONGEST_CLIP_S: f64 = 120.0;
+const STREAM_ENDED: &str = "The microphone was disconnected, the sample rate changed, or the sound stopped.";
 
 pub enum Command {
     Begin(Box<Order>),
@@ -77,7 +77,7 @@ impl Roll {
         self.inspector.hear(&own);
         match &mut self.sink {
             Sink::Scribe(scribe) => drop(scribe.send(Piece::Sound(own))),
-            Sink::Memory(clip) => clip.extend(self.inspector.last_mixed()),
+            Sink::Memory(clip) => clip.extend(self.inspector.last_heard()),
         }
     }
 
@@ -193,7 +193,8 @@ impl Cutter {
     /// `samples` are the newest of the recent ones.
     fn begin_if_due(&mut self, samples: &[f32], stream: WavFormat) -> Result<(), String> {
         let Phase::Waiting(order, watcher) = &mut self.phase else { return Ok(()) };
-        let channels = heard_channels(order.channel, stream.channels);
+        let channels =
+            order.channel.filter(|&own| own < stream.channels).map_or(0..stream.channels, |own| own..own + 1);
         let format = WavFormat { channels: channels.len(), ..stream };
         let lead = if order.ending == Ending::ByHand {
             stream.samples(HAND_ROLL_S) + samples.len()
@@ -227,10 +228,10 @@ impl Cutter {
         match (reason, &mut self.phase) {
             (Reason::StreamEnded, phase) => {
                 if matches!(phase, Phase::Rolling(roll) if roll.post_roll.is_none()) {
-                    let detail = "The microphone was disconnected, or the sound stopped. What came before is kept.";
-                    self.desk.tell(Report::failure("The recording ended early", detail));
+                    self.desk
+                        .tell(Report::failure("The recording ended early", format!("{STREAM_ENDED} {SO_FAR_KEPT}")));
                 }
-                self.end("The microphone was disconnected, or the sound stopped.");
+                self.end(STREAM_ENDED);
             }
             (_, Phase::Waiting(_, watcher)) => *watcher = None,
             (Reason::Lost, Phase::Rolling(roll)) => roll.inspector.lose_sound(),

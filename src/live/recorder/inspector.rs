@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use crate::analyzer::{Analyzer, Event, Frame, Settings};
 use crate::formats::audio::WavFormat;
+use crate::live::channels::ChannelFinder;
 use crate::live::monitor::CLIPPING_PEAK;
 use crate::records::takes::Flags;
 use crate::signal::FRAME_S;
 
 /// Less voice than this, between pauses, is a click or a cough.
 const LEAST_VOICED_FRAMES: usize = 6;
+/// A whisper has no voice. Less speech than this without it is a breath or a rustle.
+const LEAST_WHISPERED_FRAMES: usize = 50;
 /// Longer than a stop consonant.
 const PAUSE_S: f64 = 0.3;
 /// The bounds lie this far outside what was heard as speech, for a weak first or last sound.
@@ -55,9 +58,9 @@ impl Levels {
 }
 
 struct Speech {
-    /// Since the last pause, with how many of its frames were voiced.
-    run: Option<(Range<f64>, usize)>,
-    /// From the first run with enough voice to the last.
+    /// Since the last pause, with how many of its frames were speech, and how many of those voiced.
+    run: Option<(Range<f64>, [usize; 2])>,
+    /// From the first run with enough of either to the last.
     span_s: Option<Range<f64>>,
     voice: Levels,
     noise: Levels,
@@ -73,9 +76,9 @@ impl Speech {
         }
         self.run.take_if(|(run, _)| time_s - run.end > PAUSE_S);
         if speech {
-            let (run, voiced) = self.run.get_or_insert((time_s..time_s, 0));
-            (run.end, *voiced) = (time_s + FRAME_S, *voiced + usize::from(f0_hz.is_some()));
-            if *voiced >= LEAST_VOICED_FRAMES {
+            let (run, [spoken, voiced]) = self.run.get_or_insert((time_s..time_s, [0; 2]));
+            (run.end, *spoken, *voiced) = (time_s + FRAME_S, *spoken + 1, *voiced + usize::from(f0_hz.is_some()));
+            if *voiced >= LEAST_VOICED_FRAMES || *spoken >= LEAST_WHISPERED_FRAMES {
                 self.span_s.get_or_insert(run.clone()).end = run.end;
             }
         }
@@ -86,7 +89,8 @@ pub struct Inspector {
     format: WavFormat,
     analyzer: Analyzer,
     speech: Speech,
-    mixed: Vec<f32>,
+    finder: ChannelFinder,
+    voice: Vec<f32>,
     samples: u64,
     peak: f32,
     last_sound: f32,
@@ -100,7 +104,8 @@ impl Inspector {
             format,
             analyzer: Analyzer::new(format.rate_hz, Settings::default()).map_err(|error| error.to_string())?,
             speech: Speech { run: None, span_s: None, voice: Levels([0; _]), noise: Levels([0; _]) },
-            mixed: Vec::new(),
+            finder: ChannelFinder::new(format.rate_hz, format.channels),
+            voice: Vec::new(),
             samples: 0,
             peak: 0.0,
             last_sound: 0.0,
@@ -113,10 +118,12 @@ impl Inspector {
     pub fn hear(&mut self, samples: &[f32]) {
         let channels = self.format.channels;
         self.samples += samples.len() as u64;
-        self.peak = samples.iter().fold(self.peak, |peak, sample| peak.max(sample.abs()));
-        self.mixed.clear();
-        self.mixed.extend(samples.chunks(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32));
-        for &sample in &self.mixed {
+        let channel =
+            self.finder.choose(samples.len() / channels, channels, |frame, at| samples[frame * channels + at]);
+        self.voice.clear();
+        self.voice.extend(samples.iter().skip(channel).step_by(channels));
+        self.peak = self.voice.iter().fold(self.peak, |peak, sample| peak.max(sample.abs()));
+        for &sample in &self.voice {
             if sample == 0.0 {
                 self.zeros = self.zeros.saturating_add(1);
                 continue;
@@ -126,12 +133,12 @@ impl Inspector {
                 && self.last_sound.abs().min(sample.abs()) > HOLE_RIM;
             (self.zeros, self.last_sound) = (0, sample);
         }
-        self.analyzer.push(&self.mixed, &mut |event| self.speech.hear(event));
+        self.analyzer.push(&self.voice, &mut |event| self.speech.hear(event));
     }
 
-    /// What was last heard, in mono.
-    pub fn last_mixed(&self) -> &[f32] {
-        &self.mixed
+    /// What was last heard, on the channel with the voice.
+    pub fn last_heard(&self) -> &[f32] {
+        &self.voice
     }
 
     /// Says that sound is missing between what has been heard and what comes next.

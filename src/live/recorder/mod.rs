@@ -21,6 +21,7 @@ use crate::formats::audio::Sound;
 use crate::records::{self, Id, Records, Transaction, takes::Take};
 
 const NO_SOUND: &str = "No sound is coming in. Plug in a microphone, or in a DAW switch the track on.";
+const SO_FAR_KEPT: &str = "What came before is kept.";
 
 /// Adds a view's own rows for a take, in the transaction that adds the take. After a failure it is called again.
 pub type Attach = Box<dyn Fn(&Transaction, Id) -> records::Result<()> + Send>;
@@ -200,13 +201,23 @@ impl Recorder {
             self.interrupted = found.unwrap_or_default();
         }
         if let Some(Err(cause)) = self.cutter.as_ref().and_then(|(_, task)| task.outcome()) {
-            let under_way = lock(&self.desk.board).under_way.clone();
-            for (id, _) in under_way.into_iter().filter(|(_, stage)| *stage != Recording::Saving) {
-                self.desk.conclude(id, Err(cause.clone()));
-            }
-            self.set_listening(true);
+            self.start_anew(&cause);
         }
         lock(&self.desk.board).report.take()
+    }
+
+    /// After the cutter has died of `cause`.
+    fn start_anew(&mut self, cause: &str) {
+        let why = format!("It was stopped by {cause}.");
+        self.desk.tell(Report::failure("The recorder had to start again", format!("{why} {SO_FAR_KEPT}")));
+        // With no more sound to come, they keep what they have.
+        lock(&self.scribes).clear();
+        let board = lock(&self.desk.board);
+        let is_lost = |id: &Id| board.unsaved.iter().all(|(draft, _)| draft.id() != *id);
+        let lost: Vec<Id> = board.under_way.iter().map(|(id, _)| *id).filter(is_lost).collect();
+        drop(board);
+        lost.into_iter().for_each(|id| self.desk.conclude(id, Err(why.clone())));
+        self.set_listening(true);
     }
 }
 

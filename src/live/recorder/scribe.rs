@@ -9,8 +9,8 @@ use crossbeam_channel::Receiver;
 use super::{Attach, Desk, Inspection};
 use crate::formats::{self, audio::WavFormat, audio::close_wav};
 use crate::live::{Task, catch_panic, lock};
-use crate::records::takes::{self, State, Take};
-use crate::records::{self, Records};
+use crate::records::takes::{self, Flags, State, Take};
+use crate::records::{self, Id, Records};
 
 pub const CANCELLED: &str = "The take was cancelled.";
 /// How often a disk that has refused is tried again while the take goes on.
@@ -42,6 +42,10 @@ impl Draft {
         Self { records, take, attach, format, file: None, unwritten: Vec::new(), inspection: None }
     }
 
+    pub fn id(&self) -> Id {
+        self.take.id
+    }
+
     /// Does `work` on a thread of its own. If that fails, the draft goes among the unsaved.
     pub(super) fn start(
         mut self,
@@ -68,7 +72,8 @@ impl Draft {
                 Piece::Discard => return self.discard(),
             }
             if refused.is_none_or(|at| at.elapsed() > RETRY) {
-                refused = self.write().is_err().then(Instant::now);
+                // Even after a panic the rest of the take must be read, or it would be lost.
+                refused = (catch_panic(|| self.write().is_ok()) != Ok(true)).then(Instant::now);
             }
         }
         self.keep()
@@ -124,9 +129,11 @@ impl Draft {
     }
 }
 
-/// The take as it is kept.
+/// The take as it is kept. One that was never inspected did not come to its proper end.
 pub fn inspected(take: Take, inspection: Option<&Inspection>) -> Take {
     let take = Take { state: State::Kept, ..take };
-    let Some(&Inspection { speech_s, noise_db, flags, .. }) = inspection else { return take };
+    let Some(&Inspection { speech_s, noise_db, flags, .. }) = inspection else {
+        return Take { flags: Flags { cut_off: true, ..take.flags }, ..take };
+    };
     Take { bounds_s: speech_s, noise_db, flags, ..take }
 }

@@ -1,6 +1,6 @@
 //! Which calibration a session uses, and making and removing them.
 
-use super::{Origin, Report, Session};
+use super::{Action, Origin, Report, Session};
 use crate::live::{Calibrating, Calibration};
 use crate::maps::Baseline;
 
@@ -45,7 +45,7 @@ impl Session {
 
     pub(super) fn reload_calibrations(&mut self) {
         if let Err(cause) = self.calibrations.reload() {
-            self.tell(Report::failure("A calibration cannot be read", cause));
+            self.warn(Report::failure("A calibration cannot be read", cause));
         }
     }
 
@@ -62,7 +62,14 @@ impl Session {
     }
 
     pub(super) fn finish_calibration(&mut self) {
-        let Some(done) = self.calibrating.take_if(|calibrating| calibrating.is_complete()) else { return };
+        if let Some(done) = self.calibrating.take_if(|calibrating| calibrating.is_complete()) {
+            self.unkept_calibration = Some(done);
+            self.keep_calibration();
+        }
+    }
+
+    pub(super) fn keep_calibration(&mut self) {
+        let Some(done) = self.unkept_calibration.take() else { return };
         self.reload_calibrations();
         let baseline = Baseline::new(self.emotions.map.feature_set(), &done.sentences)
             .ok_or_else(|| "the sentences could not be measured".to_owned());
@@ -73,7 +80,11 @@ impl Session {
                 self.tell(Report::success("Calibrated", detail));
                 self.restart();
             }
-            Err(cause) => self.tell(Report::failure("The calibration was not kept", cause)),
+            Err(cause) => {
+                self.unkept_calibration = Some(done);
+                let report = Report::failure("The calibration was not kept", cause);
+                self.tell(report.offering("Try again", Action::KeepCalibration));
+            }
         }
     }
 

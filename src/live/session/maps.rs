@@ -60,7 +60,7 @@ impl Session {
         match load(kind, &name) {
             Ok(map) => {
                 *self.preferences.map_mut(kind) = name.clone();
-                self.report = None;
+                self.reports.dismiss();
                 self.use_map_if_able(name, map);
             }
             Err(cause) => self.tell(Report::failure("That map cannot be used", cause)),
@@ -73,7 +73,7 @@ impl Session {
         match load(kind, &name) {
             Ok(map) => self.use_map_if_able(name, map),
             Err(cause) => {
-                self.tell(Report::failure("A map is missing, so the built-in one is shown", cause));
+                self.warn(Report::failure("A map is missing, so the built-in one is shown", cause));
                 let embedded = Preferences::default().map(kind).to_owned();
                 if let Ok(map) = load(kind, &embedded) {
                     self.use_map_if_able(embedded, map);

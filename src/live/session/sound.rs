@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Origin, Report, Session};
+use super::{Report, Session};
 use crate::live::playback::Piece;
 use crate::live::recorder::Clip;
 use crate::live::{Cue, Ending, Interrupted, OpenOutput, Recording};
@@ -12,8 +12,7 @@ use crate::records::{Id, takes, takes::Take};
 impl Session {
     /// Begins a take, and ends any that is under way. It reaches the records whether or not anyone asks for it.
     pub fn record(&mut self, cue: Cue) -> Id {
-        let microphone = if let Origin::Microphone(name) = &self.origin { Some(name.clone()) } else { None };
-        let take = Take { microphone, ..Take::new(cue.person, &cue.prompt) };
+        let take = Take { microphone: self.origin.microphone(), ..Take::new(cue.person, &cue.prompt) };
         self.recorder.begin(cue.ending, self.preferences.channel, Some((take, cue.attach)))
     }
 
@@ -104,7 +103,9 @@ impl Session {
     }
 
     pub(super) fn update_sound(&mut self) {
-        let unplayed = self.playback.failure().map(|cause| Report::failure("That cannot be played", cause));
-        self.report = self.recorder.update().or(unplayed).or(self.report.take());
+        if let Some(cause) = self.playback.failure() {
+            self.tell(Report::failure("That cannot be played", cause));
+        }
+        self.recorder.update().into_iter().for_each(|report| self.warn(report));
     }
 }
