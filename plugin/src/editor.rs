@@ -7,12 +7,13 @@ use std::time::Duration;
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use nice_plug::editor::{Editor, EditorHandle, HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor};
-use nice_plug_egui::baseview::{self, Window};
+use nice_plug_egui::baseview;
 use nice_plug_egui::{EguiEditorHandle, EguiEditorState, EguiNiceSettings, RepaintNotifier, create_egui_editor};
 use voicemap::live::{Inlet, Outlet, SMALLEST_WINDOW, catch_panic, lock};
 
 use crate::screen::{Backstage, Repaint, Screen};
 use crate::state::State;
+use crate::window::{GuardedWindow, Lifeline};
 
 const RESIZE_HINT: ResizeHint =
     ResizeHint::RESIZABLE.with_min_logical_size(LogicalSize::new(SMALLEST_WINDOW[0] as f32, SMALLEST_WINDOW[1] as f32));
@@ -77,11 +78,13 @@ impl Editor for VoicemapEditor {
                 .with_tile("voicemap")
                 .with_resize_hint(RESIZE_HINT)
                 .with_repaint_poll_interval(NOTIFIER_POLL);
-            let screen = Screen::new(backstage.clone(), self.repaint.clone());
+            let (lifeline, thread_ended) = Lifeline::new();
+            let screen = Screen::new(backstage.clone(), self.repaint.clone(), lifeline);
             let editor = create_egui_editor(window, RepaintNotifier::new(), settings, screen)
                 .ok_or("the editor could not be made")?;
             let SpawnedEditor { handle, window } =
                 editor.spawn(parent, wait_for_parent, fallback_scale_factor, context, host)?;
+            let window = GuardedWindow::new(window, thread_ended)?;
             let handle = OpenEditor { inner: handle, backstage, repaint: self.repaint.clone() };
             handle.set_listening(true);
             Ok(SpawnedEditor { handle, window })
@@ -119,41 +122,41 @@ impl Drop for OpenEditor {
 }
 
 impl EditorHandle for OpenEditor {
-    type Window = Window;
+    type Window = GuardedWindow;
     type Error = baseview::Error;
 
-    fn show(&self, window: &Window) -> Result<(), Self::Error> {
+    fn show(&self, window: &GuardedWindow) -> Result<(), Self::Error> {
         self.set_listening(true);
-        self.inner.show(window)
+        self.inner.show(window.get())
     }
 
-    fn hide(&self, window: &Window) -> Result<(), Self::Error> {
+    fn hide(&self, window: &GuardedWindow) -> Result<(), Self::Error> {
         self.set_listening(false);
-        self.inner.hide(window)
+        self.inner.hide(window.get())
     }
 
-    fn run_until_closed(window: Window) -> Result<(), Self::Error> {
-        EguiEditorHandle::run_until_closed(window)
+    fn run_until_closed(window: GuardedWindow) -> Result<(), Self::Error> {
+        window.run_until_closed()
     }
 
-    fn set_parent(&self, parent: ParentWindowHandle, window: &Window) -> Result<(), Self::Error> {
-        self.inner.set_parent(parent, window)
+    fn set_parent(&self, parent: ParentWindowHandle, window: &GuardedWindow) -> Result<(), Self::Error> {
+        self.inner.set_parent(parent, window.get())
     }
 
-    fn set_size(&self, size: NativeSize<u32>, window: &Window) -> Result<(), Self::Error> {
-        self.inner.set_size(size, window)
+    fn set_size(&self, size: NativeSize<u32>, window: &GuardedWindow) -> Result<(), Self::Error> {
+        self.inner.set_size(size, window.get())
     }
 
-    fn adjust_size(&self, size: NativeSize<u32>, window: &Window) -> Option<NativeSize<u32>> {
-        self.inner.adjust_size(size, window)
+    fn adjust_size(&self, size: NativeSize<u32>, window: &GuardedWindow) -> Option<NativeSize<u32>> {
+        self.inner.adjust_size(size, window.get())
     }
 
-    fn set_fallback_scale_factor(&self, scale_factor: f64, window: &Window) -> Result<(), Self::Error> {
-        self.inner.set_fallback_scale_factor(scale_factor, window)
+    fn set_fallback_scale_factor(&self, scale_factor: f64, window: &GuardedWindow) -> Result<(), Self::Error> {
+        self.inner.set_fallback_scale_factor(scale_factor, window.get())
     }
 
-    fn host_main_thread_callback(&self, window: &Window) {
-        self.inner.host_main_thread_callback(window);
+    fn host_main_thread_callback(&self, window: &GuardedWindow) {
+        self.inner.host_main_thread_callback(window.get());
     }
 
     fn state_changed(&self) {

@@ -5,6 +5,7 @@ mod editor;
 mod screen;
 mod state;
 mod vst3;
+mod window;
 #[cfg(target_os = "linux")]
 mod x11;
 

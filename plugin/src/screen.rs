@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
-use nice_plug_egui::baseview::WindowWaker;
+use nice_plug::context::gui::GuiContext;
+use nice_plug_egui::baseview::{HandlerError, WindowWaker};
 use nice_plug_egui::{Frame, NiceEguiApp};
 use voicemap::live::{Action, Inlet, Origin, Outlet, Preferences, Report, Session, Storage, catch_panic, lock};
 use voicemap::ui::View;
 
 use crate::state::State;
+use crate::window::Lifeline;
 
 /// Asks the open window to repaint, from any thread, but not before its first frame: on X11, baseview waits for ever
 /// for the answer to a request that was made before the window was shown, and the editor stays black.
@@ -48,7 +50,7 @@ impl Backstage {
             match &stored {
                 Ok(preferences) => self.session.apply(Action::Prefer(preferences.clone())),
                 Err(cause) => {
-                    self.session.tell(Report::failure("This project’s voicemap settings could not be read", cause))
+                    self.session.warn(Report::failure("This project’s voicemap settings could not be read", cause))
                 }
             }
             self.stored = stored;
@@ -72,6 +74,7 @@ impl Backstage {
 pub struct Screen {
     backstage: Arc<Mutex<Backstage>>,
     repaint: Repaint,
+    lifeline: Lifeline,
     #[cfg(target_os = "linux")]
     watcher: Option<voicemap::live::Task<()>>,
     /// After a panic, its message.
@@ -79,10 +82,11 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(backstage: Arc<Mutex<Backstage>>, repaint: Repaint) -> Self {
+    pub fn new(backstage: Arc<Mutex<Backstage>>, repaint: Repaint, lifeline: Lifeline) -> Self {
         Self {
             backstage,
             repaint,
+            lifeline,
             #[cfg(target_os = "linux")]
             watcher: None,
             failure: None,
@@ -103,6 +107,11 @@ impl Drop for Screen {
 }
 
 impl NiceEguiApp for Screen {
+    fn build(&mut self, _: egui::Context, _: GuiContext, _: &mut Frame) -> Result<(), HandlerError> {
+        self.lifeline.tie();
+        Ok(())
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
         lock(&self.repaint.0).get_or_insert_with(|| frame.baseview_window().waker());
         #[cfg(target_os = "linux")]

@@ -28,7 +28,7 @@ pub fn listen_while_visible(frame: &Frame, backstage: Arc<Mutex<Backstage>>) -> 
             if std::mem::replace(&mut was_visible, visible) != visible {
                 lock(&backstage).session.set_listening(visible);
             }
-            std::thread::sleep(POLL);
+            stop.rest(POLL);
         }
         Ok(())
     };

@@ -2,75 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use clack_extensions::gui::{GuiApiType, GuiConfiguration, GuiSize, PluginGui, Window};
-use clack_extensions::render::{PluginRender, RenderMode};
-use clack_host::prelude::*;
-use clack_host::process::StartedPluginAudioProcessor;
 use voicemap::formats::audio;
-use voicemap::live::SMALLEST_WINDOW;
 use voicemap::records::takes::{self, Take};
-use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, StackMode, WindowClass};
-use x11rb::rust_connection::RustConnection;
 
+use crate::daw::clap::Clap;
+use crate::daw::screen::Screen;
+use crate::daw::vst3::Vst3;
+use crate::daw::{Hosted, library};
 use crate::mouse::{Mouse, SPEAKER, press, unseen_view};
-use crate::vst3::Vst3;
 use crate::waiting::wait_until;
-use crate::{Host, Plugin};
 
-pub const RATE_HZ: u32 = 44_100;
-pub const BLOCK_FRAMES: usize = 701;
-
-pub trait Hosted {
-    /// Deactivates it first, if it is active.
-    fn activate(&mut self, offline: bool);
-    fn process(&mut self, input: Vec<Vec<f32>>) -> Vec<Vec<f32>>;
-    fn open_editor(&mut self, parent: u32);
-    fn close_editor(&mut self);
-}
-
-struct Clap {
-    processor: Option<StartedPluginAudioProcessor<Host>>,
-    plugin: Plugin,
-}
-
-impl Hosted for Clap {
-    fn activate(&mut self, offline: bool) {
-        let plugin = &mut self.plugin.0;
-        self.processor.take().into_iter().for_each(|processor| plugin.deactivate(processor.stop_processing()));
-        let (handle, mode) = (plugin.plugin_handle(), if offline { RenderMode::Offline } else { RenderMode::Realtime });
-        handle.get_extension::<PluginRender>().unwrap().set(&handle, mode).unwrap();
-        let configuration = PluginAudioConfiguration {
-            sample_rate: RATE_HZ.into(),
-            min_frames_count: 1,
-            max_frames_count: BLOCK_FRAMES as u32,
-        };
-        self.processor = Some(plugin.activate(|_, _| (), configuration).unwrap().start_processing().unwrap());
-    }
-
-    fn process(&mut self, input: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
-        self.plugin.0.call_on_main_thread_callback();
-        crate::process(self.processor.as_mut().unwrap(), input)
-    }
-
-    #[expect(unsafe_code, reason = "a host hands the plugin a window by its number")]
-    fn open_editor(&mut self, parent: u32) {
-        let (handle, [width, height]) = (self.plugin.0.plugin_handle(), SMALLEST_WINDOW);
-        let gui: PluginGui = handle.get_extension().unwrap();
-        gui.create(&handle, GuiConfiguration { api_type: GuiApiType::X11, is_floating: false }).unwrap();
-        // SAFETY: the window outlives the editor.
-        unsafe { gui.set_parent(&handle, Window::from_x11_handle(parent.into())) }.unwrap();
-        gui.show(&handle).unwrap();
-        gui.set_size(&handle, GuiSize { width, height }).unwrap();
-    }
-
-    fn close_editor(&mut self) {
-        let handle = self.plugin.0.plugin_handle();
-        handle.get_extension::<PluginGui>().unwrap().destroy(&handle);
-        let project = self.plugin.saved_project();
-        assert!(project.len() < 600 && ![SPEAKER, "Pilot"].iter().any(|name| project.contains(name)), "{project}");
-    }
-}
+const RATE_HZ: u32 = 44_100;
+const BLOCK_FRAMES: usize = 701;
 
 /// A plugin on a track of its own, with faint noise in both channels.
 struct Track {
@@ -84,14 +27,16 @@ struct Track {
 
 struct Daw {
     tracks: [Track; 2],
-    screen: RustConnection,
+    screen: Screen,
 }
 
 impl Daw {
     fn run_block(&mut self) {
         for track in &mut self.tracks {
             let block: Vec<f32> = (0..BLOCK_FRAMES).map(|_| 2e-3 * (track.random.f32() - 0.5)).collect();
-            let output = track.plugin.process(vec![block.clone(); 2]);
+            let mut output = vec![vec![0.5; BLOCK_FRAMES]; 2];
+            track.plugin.idle();
+            track.plugin.process(&mut [block.clone(), block.clone()], &mut output);
             let added = output[1].iter().zip(&block).map(|(output, input)| output - input);
             let is_silent = track.added.is_empty();
             track.added.extend(added.skip_while(|&added| is_silent && added == 0.0));
@@ -113,15 +58,22 @@ impl Daw {
     }
 
     fn activate(&mut self, offline: bool) {
-        self.tracks.iter_mut().for_each(|track| track.plugin.activate(offline));
+        self.tracks.iter_mut().for_each(|track| track.plugin.activate(RATE_HZ, offline));
         self.run_block();
+    }
+
+    fn close_editors(&mut self) {
+        for track in &mut self.tracks {
+            track.plugin.close_editor();
+            let project = track.plugin.save_project();
+            assert!(project.len() < 600 && ![SPEAKER, "Pilot"].iter().any(|name| project.contains(name)), "{project}");
+        }
     }
 
     /// Brings each editor to the front in turn.
     fn in_each_editor<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> [T; 2] {
         [0, 1].map(|track| {
-            let on_top = ConfigureWindowAux::new().stack_mode(StackMode::ABOVE);
-            self.screen.configure_window(self.tracks[track].window, &on_top).unwrap().check().unwrap();
+            self.screen.raise(self.tracks[track].window);
             work(self)
         })
     }
@@ -159,19 +111,14 @@ fn both_plugins_record_at_once_and_neither_records_nor_plays_in_an_offline_rende
         let home = voicemap::catalog::home();
         let mouse = Mouse::in_new_corpus(&home, &std::env::var("DISPLAY").unwrap());
         let [.., record, play] = mouse.places;
-        let (screen, number) = x11rb::connect(None).unwrap();
+        let screen = Screen::connect();
         let copy = home.join("voicemap-vst3.so");
-        std::fs::copy(crate::library(), &copy).unwrap();
-        let plugins: [Box<dyn Hosted>; 2] =
-            [Box::new(Clap { processor: None, plugin: Plugin::load() }), Box::new(Vst3::load(&copy))];
+        std::fs::copy(library(), &copy).unwrap();
+        let plugins: [Box<dyn Hosted>; 2] = [Box::new(Clap::load()), Box::new(Vst3::load(&copy))];
         let tracks = plugins.map(|mut plugin| {
-            let (root, window) = (screen.setup().roots[number].root, screen.generate_id().unwrap());
-            screen
-                .create_window(0, window, root, 0, 0, 1_200, 800, 0, WindowClass::INPUT_OUTPUT, 0, &Default::default())
-                .unwrap();
-            screen.map_window(window).unwrap().check().unwrap();
-            plugin.activate(false);
-            plugin.open_editor(window);
+            let window = screen.new_window();
+            plugin.activate(RATE_HZ, false);
+            assert!(plugin.open_editor(window));
             Track {
                 plugin,
                 window,
@@ -207,17 +154,24 @@ fn both_plugins_record_at_once_and_neither_records_nor_plays_in_an_offline_rende
 
         daw.activate(false);
         let takes = daw.begin_takes(&mouse);
-        daw.tracks.iter_mut().for_each(|track| track.plugin.close_editor());
+        daw.close_editors();
         wait_until("closing the editors has kept both takes", || mouse.kept().len() == 4);
         assert_eq!(daw.samples_after(&mouse, &takes), [0, 0]);
 
+        daw.tracks.iter_mut().for_each(|track| assert!(track.plugin.open_editor(track.window)));
+        let takes = daw.begin_takes(&mouse);
+        daw.tracks.iter_mut().for_each(|track| track.plugin.activate(96_000, false));
+        wait_until("a change of rate has kept both takes", || mouse.kept().len() == 6);
+        assert_eq!(daw.samples_after(&mouse, &takes), [0, 0]);
+        daw.close_editors();
+
         daw.activate(true);
-        daw.tracks.iter_mut().for_each(|track| track.plugin.open_editor(track.window));
+        daw.tracks.iter_mut().for_each(|track| assert!(track.plugin.open_editor(track.window)));
         daw.run_for_a_while();
         daw.click_in_each_editor(&mouse, play);
         daw.run_for_a_while();
         assert!(daw.tracks.iter().all(|track| track.added.is_empty()));
-        daw.tracks.iter_mut().for_each(|track| track.plugin.close_editor());
+        daw.close_editors();
 
         let mut app = unseen_view(&home);
         for label in ["Studio", "neutral, Two: 1 of 1, flagged", "Take 2"] {

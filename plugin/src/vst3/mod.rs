@@ -1,29 +1,45 @@
-//! The VST3 entry points. They stand in for `nice_export_vst3!` to mend one fault: nice-plug 0.4.2 tells a plugin the
-//! processing mode of the host's *previous* `setupProcessing`. An offline render would pass for live sound, and the live
-//! sound after it for a render. So each of those calls is made twice.
+//! The VST3 entry points. They stand in for `nice_export_vst3!` to mend faults of nice-plug 0.4.2, one in each module.
 
 #![expect(unsafe_code, reason = "VST3 is a C++ interface")]
+
+#[cfg(target_os = "linux")]
+mod last_instance;
+mod mode;
+#[cfg(target_os = "linux")]
+mod run_loop;
 
 use std::ffi::c_void;
 use std::sync::OnceLock;
 
 use nice_plug::prelude::Vst3Plugin;
-use nice_plug::wrapper::vst3::vst3::Steinberg::Vst::{IAudioProcessor, IAudioProcessorVtbl, ProcessSetup};
+use nice_plug::wrapper::vst3::vst3::Steinberg::Vst::IAudioProcessor;
 use nice_plug::wrapper::vst3::vst3::Steinberg::*;
 use nice_plug::wrapper::vst3::vst3::{Class, ComWrapper};
 use nice_plug::wrapper::vst3::{PluginInfo, Wrapper};
 
 use crate::Voicemap;
 
-/// nice-plug's table of methods, and the one that takes its place.
-static TABLES: OnceLock<[IAudioProcessorVtbl; 2]> = OnceLock::new();
+/// nice-plug's table of an interface's methods, and the one that takes its place.
+struct Tables<T>(OnceLock<[T; 2]>);
 
-unsafe extern "system" fn set_up_twice(this: *mut IAudioProcessor, setup: *mut ProcessSetup) -> tresult {
-    let Some([original, _]) = TABLES.get() else { return kInternalError };
-    // SAFETY: these are the host's arguments, for the method that they were meant for. It only stores them.
-    unsafe {
-        (original.setupProcessing)(this, setup);
-        (original.setupProcessing)(this, setup)
+impl<T: Copy> Tables<T> {
+    const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    /// # Safety
+    ///
+    /// `table` is an object's pointer to its table, which is the same for every object that is given here.
+    unsafe fn swap(&'static self, table: &mut *const T, change: impl FnOnce(&mut T)) {
+        // SAFETY: the caller's.
+        let [original, mut mended] = [unsafe { **table }; 2];
+        change(&mut mended);
+        *table = &self.0.get_or_init(|| [original, mended])[1];
+    }
+
+    /// For a mended method, which only a swapped table leads to.
+    fn original(&self) -> &T {
+        &self.0.wait()[0]
     }
 }
 
@@ -62,17 +78,16 @@ impl IPluginFactoryTrait for Factory {
         if !is_ours || interface.is_null() || place.is_null() {
             return kInvalidArgument;
         }
+        #[cfg(target_os = "linux")]
+        last_instance::hold();
         let plugin = ComWrapper::new(Wrapper::<Voicemap>::new());
-        let Some(processor) = plugin.as_com_ref::<IAudioProcessor>().map(|own| own.as_ptr()) else {
-            return kNoInterface;
-        };
-        // SAFETY: the interface is a pointer to its table, inside an allocation that no one else has seen yet. The new
-        // table is static, and differs only in a method of the same type.
+        let Some(processor) = plugin.as_com_ref::<IAudioProcessor>() else { return kNoInterface };
+        // SAFETY: no one else has seen the plugin yet, and the last two arguments are the host's.
         unsafe {
-            let original = *(*processor).vtbl;
-            let mended = IAudioProcessorVtbl { setupProcessing: set_up_twice, ..original };
-            (*processor).vtbl = &TABLES.get_or_init(|| [original, mended])[1];
-            (original.base.queryInterface)(processor.cast(), interface.cast(), place)
+            mode::mend(processor);
+            #[cfg(target_os = "linux")]
+            plugin.as_com_ref().into_iter().for_each(|controller| run_loop::mend(controller));
+            ((*(*processor.as_ptr()).vtbl).base.queryInterface)(processor.as_ptr().cast(), interface.cast(), place)
         }
     }
 }
@@ -100,18 +115,22 @@ extern "system" fn GetPluginFactory() -> *mut IPluginFactory {
     factory.to_com_ptr().map_or(std::ptr::null_mut(), |factory| factory.into_raw())
 }
 
-/// What each system's hosts call on loading and unloading. There is nothing to do in them, but they must be there.
+/// What each system's hosts call on loading and unloading.
 macro_rules! doors {
     ($system:meta, $enter:ident($($handle:ty)?), $leave:ident) => {
         #[cfg($system)]
         #[unsafe(no_mangle)]
         extern "system" fn $enter($(_: $handle)?) -> bool {
+            #[cfg(target_os = "linux")]
+            last_instance::enter();
             true
         }
 
         #[cfg($system)]
         #[unsafe(no_mangle)]
         extern "system" fn $leave() -> bool {
+            #[cfg(target_os = "linux")]
+            last_instance::leave();
             true
         }
     };
