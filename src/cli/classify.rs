@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             return rows.progress.finish();
         }
     };
-    let entries = outputs.manifest(manifest).map_err(|error| match error.downcast_ref() {
+    let entries = arguments.reader.manifest(manifest, &outputs).map_err(|error| match error.downcast_ref() {
         Some(formats::Error { cause: formats::Cause::Malformed(_), .. }) => {
             error.context(format!("\"{}\" is a voice map, for recordings", arguments.map))
         }
@@ -89,6 +89,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let calibration = calibration.as_ref().map(|path| Calibration::read(path, &map, &outputs)).transpose()?;
     let (readings, progress) = readings(&entries, &map, calibration.as_ref(), false, resources)?;
     let rows: Vec<_> = entries.iter().zip(readings).collect();
-    deliver(out.as_deref(), |to| write_classifications(to, &map, &rows))?;
+    deliver(out.as_deref(), &progress, |to| write_classifications(to, &map, &rows))?;
     progress.finish()
 }

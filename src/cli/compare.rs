@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         rows.push((speaker, Standing::new(&speaker.hits, &others)));
     }
-    deliver(out.as_deref(), |to| write(to, &rows))?;
+    deliver(out.as_deref(), &progress, |to| write(to, &rows))?;
     progress.finish()
 }
 

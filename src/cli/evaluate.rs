@@ -123,7 +123,7 @@ fn fair_entries(
 fn score_map(arguments: &Arguments, map: &Map, outputs: &Outputs) -> Result<(Evaluation, Progress)> {
     let Arguments { manifest, calibration, words, reader: InputOptions { resources, .. }, .. } = arguments;
     let calibration = calibration.as_ref().map(|path| Calibration::read(path, map, outputs)).transpose()?;
-    let entries = fair_entries(arguments, map, calibration.as_ref(), outputs.manifest(manifest)?)?;
+    let entries = fair_entries(arguments, map, calibration.as_ref(), arguments.reader.manifest(manifest, outputs)?)?;
     if entries.iter().any(|entry| entry.speaker.is_none()) {
         eprintln!("voicemap: not every speaker is named, so nothing shows that the map has not heard them");
     }
@@ -166,7 +166,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         (None, kind) => resources.on_all_jobs(|| {
             let recipe = arguments.recipe.recipe(kind.context("name a map with --map, or a kind with --train")?)?;
-            let (examples, progress) = train::examples(manifest, &outputs.manifest(manifest)?, &recipe, resources)?;
+            let (examples, progress) =
+                train::examples(manifest, &arguments.reader.manifest(manifest, &outputs)?, &recipe, resources)?;
             let evaluation = cross_validate(&examples, &recipe, folds, arguments.words);
             Ok((evaluation.context(manifest.display().to_string())?, progress))
         })?,
@@ -179,6 +180,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         Form::Picture(format) => confusion_picture(&evaluation, items, &Palette::LIGHT).write(format, to),
     };
-    deliver(out.as_deref(), write)?;
+    deliver(out.as_deref(), &progress, write)?;
     progress.finish().context("recordings that could not be read count as wrong")
 }

@@ -1,12 +1,18 @@
 //! Options that several commands share.
 
-use std::{num::NonZeroUsize, ops::ControlFlow, path::PathBuf, sync::Arc};
+use std::{
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{lab::TableOptions, output::Outputs, progress::bar};
 use crate::catalog::encoder;
 use crate::features::{FeatureSet, clip::SoundSet, neural::Encoder};
+use crate::formats::manifest::Entry;
 use crate::maps::MapKind;
 use crate::som::Grid;
 use crate::training::{Listener, Recipe, table::TableRecipe};
@@ -89,6 +95,13 @@ pub struct InputOptions {
     pub sheet: Option<String>,
     #[command(flatten)]
     pub resources: Resources,
+}
+
+impl InputOptions {
+    pub fn manifest(&self, path: &Path, outputs: &Outputs) -> Result<Vec<Entry>> {
+        ensure!(self.sheet.is_none(), "--sheet is for tables; a manifest is read from its first sheet");
+        outputs.manifest(path)
+    }
 }
 
 #[derive(clap::Args, Default, PartialEq)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::progress::Progress;
 use crate::formats::{manifest, manifest::Entry, write_atomically};
 
 /// The files that a command is going to replace. Every input is held against them before any slow work.
@@ -58,9 +59,17 @@ impl Outputs {
     }
 }
 
-/// Writes to `out`, whole or not at all, or else to standard output.
-pub fn deliver(out: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+/// Writes to `out`, whole or not at all, or else to standard output. Earlier results are not replaced by none, as they
+/// would be when the recordings' drive is not plugged in.
+pub fn deliver(
+    out: Option<&Path>,
+    progress: &Progress,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     match out {
+        Some(out) if out.is_file() && progress.all_failed() => {
+            bail!("{}: no recording could be read, so this file is left as it was", out.display())
+        }
         Some(out) => write_atomically(out, write)?,
         None => write(&mut io::stdout().lock())?,
     }

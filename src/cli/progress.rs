@@ -68,6 +68,10 @@ impl Progress {
         Some(heard)
     }
 
+    pub fn all_failed(&self) -> bool {
+        self.files > 0 && self.failures.load(Ordering::Relaxed) == self.files
+    }
+
     /// Fails if any file did. Call it once the others' results are safe.
     pub fn finish(self) -> Result<()> {
         let failures = self.failures.into_inner();

@@ -84,7 +84,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let card = TableCard { name: card.name, sources: card.sources, ..TableCard::default() };
         return lab::train(arguments.kind, manifest, &arguments.recipe, card, out, &arguments.reader);
     }
-    let (recipe, entries) = (arguments.recipe.recipe(arguments.kind)?, resources.outputs([out])?.manifest(manifest)?);
+    let (recipe, entries) =
+        (arguments.recipe.recipe(arguments.kind)?, arguments.reader.manifest(manifest, &resources.outputs([out])?)?);
     resources.on_all_jobs(|| {
         let (examples, progress) = examples(manifest, &entries, &recipe, resources)?;
         let map = training::train(&examples, &recipe, card).context(manifest.display().to_string())?;

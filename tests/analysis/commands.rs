@@ -180,6 +180,7 @@ fn unusable_manifests_and_outputs_are_refused_with_their_cause_and_nothing_is_lo
         ("train vowel takes.csv --features acoustic --out x.vmap", "not for vowels"),
         ("train vowel takes.csv --out nowhere/x.vmap", "there is no folder"),
         ("classify takes.csv --map five-vowels --out ./takes.csv", "one of the inputs"),
+        ("classify takes.csv --map five-vowels --sheet May", "read from its first sheet"),
         ("classify takes.csv --map five-vowel", "the built-in maps are five-vowels"),
         ("classify takes.csv --map takes.csv", "not a voicemap map"),
     ] {

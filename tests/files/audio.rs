@@ -186,6 +186,14 @@ fn a_damaged_packet_becomes_silence_of_its_length_with_a_warning() {
 }
 
 #[test]
+fn an_index_whose_counts_overflow_costs_no_more_than_its_file() {
+    let mut bytes = encoded_tone("m4a");
+    let second_count = bytes.windows(4).position(|name| name == b"stts").unwrap() + 20;
+    bytes[second_count..][..4].fill(0xff);
+    assert!(read(&bytes).map_or_else(|message| message.contains("damaged"), |(samples, _)| !samples.is_empty()));
+}
+
+#[test]
 fn samples_that_are_not_numbers_become_silence_with_a_warning() {
     let (samples, warning) = read(&float_wav(&[&[0.5, f32::NAN, f32::INFINITY, 2.0]])).unwrap();
     assert_eq!(samples, [0.5, 0.0, 0.0, 2.0]);

@@ -115,6 +115,30 @@ fn a_write_that_fails_half_way_leaves_the_earlier_result_whole() {
 }
 
 #[test]
+fn results_are_not_replaced_when_no_recording_can_be_read() {
+    let desk = with_inputs();
+    desk.write("gone.csv", "path,speaker,label\ngone.wav,B-1,a\n");
+    desk.write("out.txt", "good");
+    for (command, map) in
+        [("classify", "sound.svg"), ("classify", "vowel.svg"), ("compare", "vowel.svg"), ("evaluate", "vowel.svg")]
+    {
+        desk.refuses(&format!("{command} gone.csv --map {map} --out out.txt"), "left as it was");
+    }
+    assert_eq!(desk.read("out.txt"), "good");
+}
+
+#[test]
+fn a_report_can_be_made_of_any_text() {
+    use voicemap::draw::{Align, Color, Drawing, Font, write_pdf};
+    let text = ") Tj /JavaScript (\\ endstream \0\u{ffff}\u{202e} 声 🙂";
+    let (mut page, mut pdf) = (Drawing::new([300.0, 50.0], Color::hex(0xffffff)), Vec::new());
+    page.text([5.0, 25.0], Align::Left, Font::regular(10.0, Color::INK), text);
+    write_pdf(&[page], "Report", &mut pdf).unwrap();
+    let pdf = String::from_utf8_lossy(&pdf);
+    assert!(pdf.starts_with("%PDF") && pdf.trim_end().ends_with("%%EOF") && !pdf.contains("/JavaScript ("));
+}
+
+#[test]
 fn odd_names_and_labels_stay_text_in_every_result() {
     let labels = ["=cmd|' /c calc'!A1", "</text><script>\"&\u{ffff}", "-", "@"];
     let (desk, mut manifest) = (Desk::new(), "path,speaker,label\n".to_owned());

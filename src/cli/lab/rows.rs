@@ -14,7 +14,7 @@ use crate::training::table::{ClipMeter, Clips};
 
 /// Measures a manifest's clips. The progress knows whether any failed.
 pub fn clips(path: &Path, set: SoundSet, outputs: &Outputs, reader: &InputOptions) -> Result<(Clips, Progress)> {
-    let entries = outputs.manifest(path)?;
+    let entries = reader.manifest(path, outputs)?;
     let encoder = if let SoundSet::Voice(set) = set { reader.resources.encoder_for(set)? } else { None };
     let (meter, progress) = (ClipMeter::new(set, encoder)?, Progress::new("Listening", entries.len()));
     let clips = meter.measure_all(&entries, |entry, outcome| {
@@ -51,6 +51,8 @@ impl Rows {
     }
 
     pub fn write_csv(&self, map: &TableMap, with_states: bool, out: Option<&Path>) -> Result<()> {
-        deliver(out, |to| ReadingsCsv::new(to, map, &self.table, with_states)?.write(&self.table, &self.readings))
+        deliver(out, &self.progress, |to| {
+            ReadingsCsv::new(to, map, &self.table, with_states)?.write(&self.table, &self.readings)
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Seek};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, AudioDecoder, well_known as codecs};
 use symphonia::core::errors::Error as SymphoniaError;
@@ -118,9 +119,9 @@ impl Reader {
         let lead_in_ticks = lead_in::ticks(&file).unwrap_or(0);
         // Symphonia checks AIFF and M4A files against their length, unless it is not allowed to seek.
         file.rewind()?;
-        let mut reader = Self::start(Box::new(file.try_clone()?)).or_else(|cause| {
+        let mut reader = contained(|| Self::start(Box::new(file.try_clone()?))).or_else(|cause| {
             file.rewind()?;
-            Self::start(Box::new(ReadOnlySource::new(file))).map_err(|_| cause)
+            contained(|| Self::start(Box::new(ReadOnlySource::new(file)))).map_err(|_| cause)
         })?;
         if reader.track.codec == codecs::CODEC_ID_AAC {
             reader.lead_in_frames = reader.track.frames_in(lead_in_ticks);
@@ -216,7 +217,7 @@ impl Source for Reader {
             *block = first;
         }
         while block.samples.is_empty() && self.ending.is_none() {
-            self.decode_next(block)?;
+            contained(|| self.decode_next(block))?;
         }
         Ok(!block.samples.is_empty())
     }
@@ -232,6 +233,11 @@ impl Source for Reader {
     fn lead_in_frames(&self) -> usize {
         self.lead_in_frames
     }
+}
+
+/// A damaged index can make Symphonia panic, which must cost one file and not a whole batch.
+fn contained<T>(work: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Cause::Malformed("the file is damaged".into())))
 }
 
 fn explain(error: SymphoniaError) -> Cause {
