@@ -172,7 +172,7 @@ impl View {
             ui.ctx().request_repaint();
         }
         let warning = strip.shrink2(vec2(8.0 * scale, 0.0)).translate(vec2(0.0, 6.0 * scale));
-        Places { covered: Vec::new(), warning, report_foot: rest.center_bottom() - vec2(0.0, 30.0 * scale) }
+        Places { covered: Vec::new(), warning, report_foot: area.center_bottom() }
     }
 
     fn show_dialogs(&mut self, ui: &Ui, board: &Board, stage: &mut Stage) {
