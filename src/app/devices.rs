@@ -32,6 +32,12 @@ impl SoundSystem {
     /// together. So one is used for as long as it works.
     pub fn connect() -> Self {
         static SHARED: Mutex<Option<SoundSystem>> = Mutex::new(None);
+        #[cfg(target_os = "linux")]
+        {
+            super::pulse::provide_cookie();
+            // With no sound card, ALSA would print a page of errors at every look for one.
+            alsa::Output::local_error_handler().ok();
+        }
         let mut shared = lock(&SHARED);
         shared.take_if(|system| system.is_alsa() || system.0.devices().is_err());
         shared.get_or_insert_with(|| Self(Arc::new(cpal::default_host()))).clone()

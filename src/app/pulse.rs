@@ -2,6 +2,7 @@
 //! busy computer then loses a tenth of the sound without a word. This asks for short blocks and the usual long queue.
 
 use std::ffi::CString;
+use std::io::Read;
 use std::sync::{Arc, Mutex};
 
 use cpal::ErrorKind;
@@ -13,7 +14,10 @@ use pulseaudio::{Client, RecordStream};
 use super::devices::{INPUT_BLOCK_FRAMES, Watched};
 use super::microphone::Capture;
 use crate::formats::audio::{Resolution, WavFormat};
+use crate::formats::write_private_atomically;
 use crate::live::{Inlet, lock};
+
+const COOKIE_BYTES: u64 = 256;
 
 /// The same for every stream while it works, for the reason that [`super::SoundSystem::connect`] gives.
 fn client() -> Result<Client, cpal::Error> {
@@ -21,6 +25,17 @@ fn client() -> Result<Client, cpal::Error> {
     let mut shared = lock(&SHARED);
     let working = shared.take().filter(|client| block_on(client.server_info()).is_ok());
     Ok(shared.insert(working.map_or_else(|| Client::from_env(c"voicemap"), Ok)?).clone())
+}
+
+/// A server turns away a client that has no cookie, even if it would take any. PulseAudio's own library makes one for a
+/// new user, and the one used here does not.
+pub(super) fn provide_cookie() -> Option<()> {
+    pulseaudio::socket_path_from_env().filter(|_| pulseaudio::cookie_path_from_env().is_none())?;
+    let folder = std::env::home_dir()?.join(".config/pulse");
+    std::fs::create_dir_all(&folder).ok()?;
+    // A server that this user starts later takes it as its secret, so it must be truly random.
+    let mut random = std::fs::File::open("/dev/urandom").ok()?.take(COOKIE_BYTES);
+    write_private_atomically(&folder.join("cookie"), |file| std::io::copy(&mut random, file).map(drop)).ok()
 }
 
 pub(super) fn record(source: &str, inlet: &Inlet) -> Result<Watched, cpal::Error> {

@@ -1,5 +1,6 @@
 //! How a screen is put together: a heading, cards side by side, forms and lists.
 
+use egui::emath::GuiRounding;
 use egui::{Align, Button, Layout, Rect, Response, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::theme::{Look, color32};
@@ -113,13 +114,16 @@ pub fn invitation(ui: &mut Ui, look: Look, title: &str, words: &str, buttons: im
     let area = ui.available_rect_before_wrap();
     let column = Rect::from_center_size(area.center(), vec2(area.width().min(420.0 * look.scale), area.height()));
     let top = (area.center().y - 90.0 * look.scale).max(area.top());
-    ui.scope_builder(UiBuilder::new().max_rect(column.with_min_y(top)).layout(Layout::top_down(Align::Center)), |ui| {
-        ui.heading(title);
-        ui.label(look.muted(words));
-        ui.add_space(6.0 * look.scale);
-        ui.spacing_mut().button_padding = vec2(18.0, 8.0) * look.scale;
-        buttons(ui);
-    });
+    ui.scope_builder(
+        UiBuilder::new().max_rect(column.with_min_y(top).round_ui()).layout(Layout::top_down(Align::Center)),
+        |ui| {
+            ui.heading(title);
+            ui.label(look.muted(words));
+            ui.add_space(6.0 * look.scale);
+            ui.spacing_mut().button_padding = vec2(18.0, 8.0) * look.scale;
+            buttons(ui);
+        },
+    );
 }
 
 /// A quiet line in the middle of a card that has nothing to show yet.

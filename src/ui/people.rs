@@ -1,5 +1,6 @@
 //! The form for a client or a speaker, and the dialog that deletes one.
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{TextEdit, Ui};
 
 use super::Stage;
@@ -27,6 +28,8 @@ pub(super) struct PersonForm {
     person: Person,
     tags: String,
     born: DateField,
+    /// Whether typing is yet to be aimed at the name, to replace the code that was made up.
+    awaits_name: bool,
     /// Why it cannot be saved yet, for a reason in the rows that the view adds.
     pub obstacle: Option<&'static str>,
 }
@@ -34,7 +37,11 @@ pub(super) struct PersonForm {
 impl PersonForm {
     pub fn new(title: &'static str, person: Person) -> Self {
         let born = DateField::new(person.born);
-        Self { title, tags: person.tags.join(", "), born, person, obstacle: None }
+        Self { title, tags: person.tags.join(", "), born, person, awaits_name: false, obstacle: None }
+    }
+
+    pub fn for_new(title: &'static str, role: Role) -> Self {
+        Self { awaits_name: true, ..Self::new(title, Person::new(role)) }
     }
 
     /// `more` adds rows that only one view asks for. The caller stores what is saved.
@@ -61,7 +68,15 @@ impl PersonForm {
     }
 
     fn fields(&mut self, ui: &mut Ui, look: Look) {
-        form_row(ui, look, "Name or code", |ui| text_field(ui, look, "Name or code", &mut self.person.name));
+        let name = form_row(ui, look, "Name or code", |ui| text_field(ui, look, "Name or code", &mut self.person.name));
+        // A dialog is first laid out unseen, and cannot be typed in then.
+        if ui.is_visible() && std::mem::take(&mut self.awaits_name) {
+            let mut state = TextEdit::load_state(ui.ctx(), name.id).unwrap_or_default();
+            let ends = [0, self.person.name.chars().count()].map(CCursor::new);
+            state.cursor.set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
+            state.store(ui.ctx(), name.id);
+            name.request_focus();
+        }
         form_row(ui, look, "Born", |ui| self.born.show(ui, look));
         let person = &mut self.person;
         form_row(ui, look, "Sex", |ui| person.sex = switch(ui, look, person.sex, &SEXES).unwrap_or(person.sex));

@@ -61,7 +61,7 @@ impl SettingsDialog {
                     done |= self.plugins(ui, look, session, outcome)
                 });
             } else {
-                // Some DAWs do not let a window be dragged smaller than it was opened.
+                // Some DAWs give the window no corner to drag.
                 row(ui, look, ["Window", "Or drag its corner"], |ui| {
                     if let Some(size) = switch(ui, look, preferences.window_size, &WINDOW_SIZES) {
                         ui.ctx().send_viewport_cmd(egui::ViewportCommand::InnerSize(

@@ -14,6 +14,17 @@ fn a_copy_without_the_plugins_says_where_to_get_them() {
     window.expect("came without the plugins");
 }
 
+#[test]
+fn the_first_clients_name_can_be_typed_at_once() {
+    let mut window = Window::open();
+    window.harness.run();
+    ["Therapy", "New client"].into_iter().for_each(|button| window.click(button));
+    window.harness.event(egui::Event::Text("A-17".into()));
+    window.harness.run();
+    window.click("Save");
+    assert!(window.harness.query_all_by_label("A-17").count() > 0);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_window_that_cannot_open_is_explained_in_plain_words() {
@@ -26,6 +37,26 @@ fn a_window_that_cannot_open_is_explained_in_plain_words() {
     assert!(
         words.contains("It needs OpenGL 2") && words.contains("libgl1-mesa-dri") && !words.contains(".rs:"),
         "{words}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_user_who_has_never_played_a_sound_finds_the_microphone() {
+    let (room, home) = (crate::room::Room::with_microphone(), tempfile::tempdir().unwrap());
+    let listing = room.voicemap(&["devices"]).env("HOME", home.path()).env_remove("PULSE_COOKIE").output().unwrap();
+    assert!(String::from_utf8_lossy(&listing.stdout).contains("Virtual-microphone"), "{listing:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_sound_system_there_are_no_devices_and_no_pages_of_errors() {
+    let mut room = crate::room::Room::without_microphone();
+    room.stop_server();
+    let listing = room.voicemap(&["devices"]).output().unwrap();
+    assert_eq!(
+        [listing.stdout, listing.stderr].map(|text| String::from_utf8(text).unwrap()),
+        ["Inputs\n  none\nOutputs\n  none\n", ""]
     );
 }
 

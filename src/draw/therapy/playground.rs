@@ -32,12 +32,15 @@ enum Mood {
 impl Playground<'_> {
     pub fn draw(&self, pen: &mut Pen) {
         let mut field = pen.whole();
-        self.stars(pen, field.cut_bottom(58.0 * pen.scale));
+        let stars = field.cut_bottom(58.0 * pen.scale);
         let target = match &self.game.goal {
             Goal::Vowels(labels) => self.map(pen, field, labels),
             Goal::Pitch => self.sky(pen, field),
             Goal::Loudness => self.bubble(pen, field),
         };
+        // A large ring reaches beyond the map, and goes behind the stars.
+        pen.drawing.rect(Rect { top: stars.at(0.0, 0.15)[1], ..stars }, 0.0, pen.palette.card);
+        self.stars(pen, stars);
         if let Some(age) = self.reward {
             confetti(pen, target, field.height() * 0.42, age);
         }

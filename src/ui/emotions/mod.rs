@@ -145,9 +145,7 @@ impl EmotionsScreen {
     fn grant(&mut self, wish: Option<Wish>, stage: &mut Stage) {
         match wish {
             None => {}
-            Some(Wish::NewLearner) => {
-                self.new_learner = Some(PersonForm::new("Someone new", Person::new(Role::Client)))
-            }
+            Some(Wish::NewLearner) => self.new_learner = Some(PersonForm::for_new("Someone new", Role::Client)),
             Some(Wish::OwnWords) => self.own_words = Some(String::new()),
             Some(Wish::PromptFile) => {
                 self.files.open(Wish::PromptFile, Files::open("Choose a list of prompts", TEXT_TABLES))

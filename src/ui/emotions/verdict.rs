@@ -61,6 +61,10 @@ impl Desk<'_> {
         }
         self.child_notice(ui);
         let hints = self.diary.hints(own, self.practice.model().flatten().map(|model| &model.said.delivery));
+        if own.outcome() == Some(Outcome::Right) && !hints.is_empty() {
+            ui.add_space(8.0 * look.scale);
+            ui.label("To make it clearer still:");
+        }
         for &gap in &hints {
             ui.add_space(8.0 * look.scale);
             self.hint(ui, gap, &own.entry.emotion);
@@ -115,6 +119,9 @@ impl Desk<'_> {
                 "Three sentences, as you would say them any day".to_owned(),
                 "Pause after each, and the next appears. They are kept with your takes, on this computer.",
             ),
+            _ if practice.taking(self.session).is_some() => {
+                ("The take ends by itself".to_owned(), "Pause when you have said it, and the verdict appears here.")
+            }
             Exercise::Copy => (
                 "Listen, look, then say it".to_owned(),
                 "Your melody is then laid over the model’s, at your own pitch and whatever your pace.",

@@ -61,7 +61,7 @@ impl StudioScreen {
     }
 
     fn add_speaker(&mut self) {
-        let form = PersonForm::new("A new speaker", Person::new(Role::Speaker));
+        let form = PersonForm::for_new("A new speaker", Role::Speaker);
         self.dialog = Some(Dialog::Speaker(Box::new(SpeakerForm { form, consent: String::new() })));
     }
 

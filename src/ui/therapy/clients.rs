@@ -123,7 +123,7 @@ impl ClientsPage {
 
     fn new_button(&mut self, ui: &mut Ui, button: Button) {
         if ui.add(button).clicked() {
-            self.dialog = Some(Dialog::Person(PersonForm::new("New client", Person::new(Role::Client))));
+            self.dialog = Some(Dialog::Person(PersonForm::for_new("New client", Role::Client)));
         }
     }
 
@@ -176,8 +176,8 @@ impl ClientsPage {
             }
         });
         ui.add_space(6.0 * look.scale);
+        ui.spacing_mut().item_spacing.x = 32.0 * look.scale;
         ui.columns_const(|[left, right]| {
-            left.set_max_width(left.available_width() - 24.0 * look.scale);
             left.vertical(|ui| assessments(ui, look, desk, file));
             right.vertical(|ui| exercises(ui, look, file));
         });
