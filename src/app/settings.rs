@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::live::{Preferences, Report, portable, stored};
+use crate::live::{Preferences, Report, stored};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +29,7 @@ impl AppSettings {
                 let numbered = (2..).map(|number| path.with_extension(format!("unread-{number}.json")));
                 let aside = [path.with_extension("unread.json")].into_iter().chain(numbered).find(|own| !own.exists());
                 if let Some(aside) = aside.filter(|aside| std::fs::rename(&path, aside).is_ok()) {
-                    cause = format!("{cause}. It is kept as {}", portable(&aside));
+                    cause = format!("{cause}. It is kept as {}", aside.display());
                 }
                 (Self::default(), Some(Report::failure("Your settings could not be read", cause)))
             }

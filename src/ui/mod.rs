@@ -138,6 +138,10 @@ impl View {
         self.show_dialogs(ui, &board, &mut stage);
         if std::mem::replace(&mut self.tab, stage.tab) != self.tab {
             stage.leave();
+            // Good news can name a client, and is for the screen that it came on.
+            if stage.session.report().is_some_and(|report| report.success) {
+                stage.act(Action::DismissReport);
+            }
             ui.ctx().request_repaint();
         }
 

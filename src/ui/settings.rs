@@ -9,7 +9,7 @@ use super::theme::Look;
 use super::widgets::{picker, primary_button, switch};
 use super::{Errand, Outcome, Sources};
 use crate::analyzer::VoiceType;
-use crate::live::{Action, Report, SMALLEST_WINDOW, Session, Task, Theme, USUAL_WINDOW, download_size, portable};
+use crate::live::{Action, Report, SMALLEST_WINDOW, Session, Task, Theme, USUAL_WINDOW, download_size};
 
 const VOICES: [(VoiceType, &str, &str); 4] = [
     (VoiceType::Automatic, "Automatic", "Follows whoever is speaking"),
@@ -104,7 +104,7 @@ impl SettingsDialog {
         ui.label(look.muted("Installing…"));
         outcome.report = task.outcome().map(|installed| match installed {
             Ok(paths) => {
-                let paths: Vec<String> = paths.iter().map(|path| portable(path)).collect();
+                let paths: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
                 let next = "Restart your DAW, or have it scan for plugins.";
                 Report::success("The plugins are installed", format!("{next} They are {}.", paths.join(" and ")))
             }

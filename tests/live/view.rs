@@ -63,11 +63,12 @@ fn the_file_dialog_goes_home_from_anywhere_by_mouse() {
     for button in ["Save…", "Picture (PNG)", "↑ Up"] {
         window.click(button);
     }
-    assert!(!window.shows("~"));
+    let home = std::env::home_dir().unwrap().display().to_string();
+    assert!(!window.shows(&home));
     window.click("Go to");
     window.screenshot("files");
     window.click("Home");
-    assert!(window.shows("~"));
+    assert!(window.shows(&home));
 }
 
 #[test]

@@ -39,7 +39,6 @@ impl Playground<'_> {
             Goal::Loudness => self.bubble(pen, field),
         };
         // A large ring reaches beyond the map, and goes behind the stars.
-        pen.drawing.rect(Rect { top: stars.at(0.0, 0.15)[1], ..stars }, 0.0, pen.palette.card);
         self.stars(pen, stars);
         if let Some(age) = self.reward {
             confetti(pen, target, field.height() * 0.42, age);

@@ -151,7 +151,7 @@ impl Lab {
             }
         };
         match outcome {
-            Ok(Done::Saved(path)) => session.tell(Report::success("Saved", super::portable(&path))),
+            Ok(Done::Saved(path)) => session.tell(Report::success("Saved", path.to_string_lossy())),
             _ if task.is_cancelled() => {}
             Err(cause) => session.tell(Report::failure(failure, cause)),
             Ok(Done::Opened(material)) => {

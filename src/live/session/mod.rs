@@ -18,7 +18,7 @@ use super::encoder::{EncoderJob, EncoderSource};
 use super::playback::Playback;
 use super::recorder::Recorder;
 use super::report::Reports;
-use super::{Calibrating, Clerk, History, Inlet, Listener, Preferences, Query, Report, Storage, Task, Wake, portable};
+use super::{Calibrating, Clerk, History, Inlet, Listener, Preferences, Query, Report, Storage, Task, Wake};
 use crate::draw::MapArt;
 use crate::features::neural::Encoder;
 use crate::maps::MapKind;
@@ -152,7 +152,7 @@ impl Session {
         self.exports.retain(|export| {
             let Some(outcome) = export.outcome() else { return true };
             self.reports.tell(match outcome {
-                Ok(path) => Report::success("Saved", portable(&path)),
+                Ok(path) => Report::success("Saved", path.to_string_lossy()),
                 Err(cause) => Report::failure("Nothing was saved", cause),
             });
             false

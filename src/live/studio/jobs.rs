@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::features::FeatureSet;
-use crate::live::{Report, Session, counted, portable};
+use crate::live::{Report, Session, counted};
 use crate::records::corpora::{self, Answered, Corpus, Exported, Imported};
 use crate::records::{Error, Id};
 
@@ -55,7 +55,7 @@ impl Job {
         Self::start(session, ["Exporting the corpus", "Nothing was exported"], move |records, stop| {
             let out = corpora::unused_folder(&parent, &name);
             let Exported { takes, failures } = corpora::export(records, id, &out, &|share| stop.progress(share))?;
-            Ok(report("Exported", format!("Wrote {} to {}", counted(takes, "take"), portable(&out)), &failures).into())
+            Ok(report("Exported", format!("Wrote {} to {}", counted(takes, "take"), out.display()), &failures).into())
         })
     }
 
@@ -63,7 +63,7 @@ impl Job {
         Self::start(session, ["Making the web page", "The web page was not made"], move |records, stop| {
             let out = corpora::unused_folder(&parent, "listening test");
             let Exported { failures, .. } = corpora::export_page(records, corpus, &out, &|share| stop.progress(share))?;
-            let detail = format!("Send all of {} to your listeners. They open index.html in it.", portable(&out));
+            let detail = format!("Send all of {} to your listeners. They open index.html in it.", out.display());
             Ok(report("The listening test is ready", detail, &failures).into())
         })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::ProgressFile;
 use crate::draw::{therapy, write_pdf};
 use crate::formats::write_private_atomically;
-use crate::live::{Report, Session, counted, portable};
+use crate::live::{Report, Session, counted};
 use crate::practice::therapy::reference::{self, Voices};
 use crate::practice::therapy::{Scorers, Trend, import, tables};
 use crate::records::prompt_lists::Prompt;
@@ -38,10 +38,9 @@ impl Job {
     pub fn export(session: &Session, client: Option<Id>, path: PathBuf) -> Self {
         Self::start(session, ["Saving", "Nothing was saved"], move |records, stop| {
             Ok(match records.export(client, &path, &|share| stop.progress(share))? {
-                0 => Report::success(
-                    "Saved",
-                    format!("{}\nIt holds names and voices, so keep it safe.", portable(&path)),
-                ),
+                0 => {
+                    Report::success("Saved", format!("{}\nIt holds names and voices, so keep it safe.", path.display()))
+                }
                 missing => Report::failure(
                     "Saved, but not whole",
                     format!("{} of the records could not be found.", counted(missing, "file")),
@@ -105,7 +104,7 @@ impl Job {
                     return write_report(&file, latest, earlier, &path);
                 }
             }
-            Ok(Report::success("Saved", portable(&path)))
+            Ok(Report::success("Saved", path.to_string_lossy()))
         })
     }
 }
@@ -122,7 +121,7 @@ fn write_report(file: &ProgressFile, latest: usize, earlier: Option<Id>, path: &
     };
     write_private_atomically(path, |out| write_pdf(&report.pages(), "Vowel assessment", out))?;
     Ok(if report.is_legible() {
-        Report::success("Saved", portable(path))
+        Report::success("Saved", path.to_string_lossy())
     } else {
         Report::failure(
             "Saved, but some letters show as boxes",

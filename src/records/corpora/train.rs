@@ -30,7 +30,7 @@ pub fn train(
     let plan = &corpus.plan;
     let licence = if plan.licence.is_empty() { "not stated" } else { &plan.licence }.to_owned();
     let kind = if features == FeatureSet::Neural { "neural, " } else { "" };
-    let name = |number: usize| format!("{} {number} ({kind}{})", plan.name, today().strftime("%-d %b %Y"));
+    let name = |number: usize| format!("{}, map {number} ({kind}{})", plan.name, today().strftime("%-d %b %Y"));
     let card = Card {
         name: (corpus.maps.len() + 1..)
             .map(name)

@@ -15,7 +15,7 @@ use super::dialogs::{button_row, dialog};
 use super::sources::file_name;
 use super::theme::{Look, color32};
 use super::widgets::{menu, primary_button, text_field};
-use crate::live::{expanded, portable};
+use crate::live::expanded;
 use files::Wanted;
 
 /// Asks for a file or a folder, and remembers for what purpose.
@@ -41,7 +41,9 @@ impl<P> FilePicker<P> {
         ui.ctx().request_repaint();
         let (purpose, ..) = self.0.take()?;
         let Browsed::Chosen(path) = browsed else { return None };
-        ui.data_mut(|data| data.insert_temp(last_folder, path.parent().unwrap_or(&path).to_owned()));
+        ui.data_mut(|data| {
+            data.insert_temp(last_folder, path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path).to_owned())
+        });
         Some((purpose, path))
     }
 }
@@ -145,7 +147,7 @@ impl Browser {
             if let Some(folder) = jump.or(parent.filter(|_| up).map(Path::to_owned)) {
                 self.enter(files, folder);
             }
-            ui.add(egui::Label::new(look.muted(portable(&self.folder))).truncate());
+            ui.add(egui::Label::new(look.muted(self.folder.to_string_lossy())).truncate());
         });
     }
 

@@ -25,11 +25,13 @@ pub(super) struct PrompterScreen {
     prompter: Prompter,
     /// As it is being changed in the options.
     options: Option<Plan>,
+    /// What was heard before this was someone else.
+    opened_s: Option<f64>,
 }
 
 impl PrompterScreen {
     pub fn new(corpus: &Corpus, person: Id, first: Option<Slot>) -> Box<Self> {
-        Box::new(Self { prompter: Prompter::new(corpus, person, first), options: None })
+        Box::new(Self { prompter: Prompter::new(corpus, person, first), options: None, opened_s: None })
     }
 
     pub fn stop(&mut self, session: &mut Session) {
@@ -41,6 +43,7 @@ impl PrompterScreen {
         let (look, corpus, plan) = (stage.look, &overview.corpus, &overview.corpus.plan);
         let Some(speaker) = corpus.speaker(self.prompter.person) else { return true };
         self.prompter.update(stage.session, plan);
+        let opened_s = *self.opened_s.get_or_insert(stage.session.heard().now_s);
         stage.listens = self.prompter.current().is_some();
         let between_takes = self.prompter.is_between_takes(stage.session);
         let mut leave = heading(ui, look, Some("Speakers"), &speaker.person.name, |ui| {
@@ -63,7 +66,7 @@ impl PrompterScreen {
         if plan.shows_trail && self.prompter.current().is_some() {
             let side;
             (main, side) = beside(main, look, -main.width() * 0.42);
-            card(ui, look, "trail", side, |ui| trail(ui, stage));
+            card(ui, look, "trail", side, |ui| trail(ui, stage, opened_s));
         }
         card(ui, look, "prompt", main, |ui| match self.prompter.current().cloned() {
             Some(slot) => self.show_prompt(ui, stage, plan, &slot),
@@ -227,8 +230,11 @@ fn large_text(ui: &mut Ui, look: Look, area: Rect, text: &str) {
     crate::ui::widgets::describe(ui, "prompt", area, || format!("Say: {text}"));
 }
 
-fn trail(ui: &mut Ui, stage: &Stage) {
-    let scene = Scene { emotion_view: MapView::Regions, ..LiveScreen::default().scene(stage.session, stage.look) };
+fn trail(ui: &mut Ui, stage: &Stage, from_s: f64) {
+    let mut scene = Scene { emotion_view: MapView::Regions, ..LiveScreen::default().scene(stage.session, stage.look) };
+    let heard = &mut scene.heard;
+    heard.emotions = &heard.emotions[heard.emotions.partition_point(|step| step.time_s < from_s)..];
+    heard.utterances = &heard.utterances[heard.utterances.partition_point(|said| said.end_s < from_s)..];
     canvas::draw(ui, stage.look, ui.available_size(), "The live emotion map", |pen, area| {
         emotion_card(pen, area, &scene)
     });
