@@ -135,3 +135,25 @@ impl NiceEguiApp for Screen {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::{Harness, kittest::Queryable};
+    use nice_plug::prelude::Params;
+
+    use super::*;
+
+    #[test]
+    fn settings_that_cannot_be_read_are_reported_and_stay_in_the_project_while_the_editor_is_open() {
+        for (text, cause) in [(r#"{"version": 2}"#, "a newer voicemap saved it"), (r#"{"vers"#, "it is damaged")] {
+            let (state, fields) = (Arc::<State>::default(), [("preferences".to_owned(), text.to_owned())].into());
+            let mut backstage =
+                Backstage::new(state.clone(), Inlet::default(), Outlet::default(), Repaint::default()).unwrap();
+            state.deserialize_fields(&fields);
+            let mut editor = Harness::builder().with_size([1_000.0, 640.0]).build_ui(|ui| backstage.show(ui));
+            editor.run_steps(3);
+            assert!(editor.query_by_label_contains(cause).is_some());
+            assert_eq!(state.serialize_fields(), fields);
+        }
+    }
+}

@@ -12,6 +12,8 @@ use crate::ui::{SourceRequest, SourceState, Sources};
 
 const PLAYER_STEP: Duration = Duration::from_millis(5);
 const WATCH_STEP: Duration = Duration::from_millis(100);
+/// A sound server that has hung never answers the thread, and the program must still be able to end.
+const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Sound {
@@ -61,6 +63,12 @@ impl Sound {
         failure
             .map(|cause| Report::failure("The sound has stopped. Please restart voicemap", cause))
             .or_else(|| self.reports.try_recv().ok())
+    }
+}
+
+impl Drop for Sound {
+    fn drop(&mut self) {
+        self.task.end_within(CLOSING_PATIENCE);
     }
 }
 

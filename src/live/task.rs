@@ -71,6 +71,14 @@ impl<T> Task<T> {
         self.thread.iter().for_each(|thread| thread.thread().unpark());
     }
 
+    /// Asks the work to end, and leaves it running if it has not in time. That is not for a guest in a DAW's process.
+    pub fn end_within(&mut self, patience: Duration) {
+        self.cancel();
+        if self.outcome.recv_timeout(patience).is_err() {
+            self.thread = None;
+        }
+    }
+
     /// As the work last told [`Stop::progress`].
     pub fn percent(&self) -> u8 {
         self.stop.percent.load(Ordering::Relaxed)

@@ -183,6 +183,8 @@ fn open(path: &Path) -> Result<Connection> {
     let mut db = Connection::open(path)?;
     // Deleted text is overwritten, and the journal is not kept, so that nothing of a deleted person stays behind.
     db.execute_batch("PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY")?;
+    // Without this, a Mac reports as stored what a power cut can still scramble.
+    db.execute_batch("PRAGMA fullfsync = ON")?;
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
     db.execute_batch("PRAGMA foreign_keys = ON")?;
     Ok(db)

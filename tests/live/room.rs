@@ -94,9 +94,16 @@ impl Room {
 
     /// Stops the server for a moment, as a busy computer would. It then catches up in one burst.
     pub fn hold_up_server(&self) {
+        self.while_server_hangs(|| std::thread::sleep(std::time::Duration::from_millis(300)));
+    }
+
+    pub fn while_server_hangs(&self, work: impl FnOnce()) {
         let id = self.server.as_ref().unwrap().0.id();
-        let script = format!("kill -STOP {id} && sleep 0.3; kill -CONT {id}");
-        assert!(self.command("sh").args(["-c", &script]).status().unwrap().success());
+        let signal =
+            |name| assert!(self.command("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success());
+        signal("STOP");
+        work();
+        signal("CONT");
     }
 
     pub fn plug_in(&self) {

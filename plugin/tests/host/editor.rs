@@ -5,15 +5,39 @@ use serde_json::json;
 use x11rb::protocol::xproto::ConnectionExt;
 
 use crate::alone::{again, is_alone, passes};
-use crate::daw::Hosted;
 use crate::daw::clap::{Clap, EMBEDDED};
 use crate::daw::screen::Screen;
+use crate::daw::vst3::Vst3;
+use crate::daw::{Hosted, library};
+use crate::mouse::{click, press, unseen_view};
 use crate::waiting::wait_until;
 use crate::{PROJECT_V1, preferences_in, xvfb};
 
 #[test]
 fn the_editor_analyses_only_while_open_and_keeps_its_size() {
     with_screen(open_resize_and_close);
+}
+
+#[test]
+fn the_vst3_editor_asks_for_a_size_through_the_hosts_run_loop() {
+    with_screen(|| {
+        let mut view = unseen_view(&voicemap::catalog::home());
+        let [settings, medium] = ["Settings", "Medium"].map(|label| press(&mut view, label));
+        let (screen, mut plugin) = (Screen::connect(), Vst3::load(&library()));
+        assert!(plugin.open_editor(screen.new_window()));
+        wait_until("the editor has its smallest size", || {
+            preferences_in(&plugin.save_project())["window_size"] == json!([900, 600])
+        });
+        wait_until("the host is asked", || {
+            for place in [settings, medium] {
+                click(&std::env::var("DISPLAY").unwrap(), place);
+                std::thread::sleep(std::time::Duration::from_millis(700));
+                plugin.idle();
+            }
+            plugin.asked_size() == Some([1_120, 720])
+        });
+        plugin.close_editor();
+    });
 }
 
 /// The editor finds its screen and its folder in the environment, so the test runs again in a process that has them.

@@ -13,6 +13,9 @@ use crate::usage::Usage;
 use crate::waiting::wait_until;
 use crate::{PROJECT_V1, preferences_in};
 
+/// baseview 0.4.2 never frees the keyboard's layout that it reads for each X11 window, and nothing outside it can.
+const KEYMAP_KB: usize = 90;
+
 fn passes_sound(plugin: &mut dyn Hosted, samples: &[f32]) {
     let (mut input, mut output) = (vec![samples.to_vec(); 2], vec![vec![0.5; samples.len()]; 2]);
     plugin.process(&mut input, &mut output);
@@ -48,21 +51,22 @@ fn loading_activating_saving_and_unloading_leaks_nothing() {
             passes_sound(&mut *plugin, &[0.25; 64]);
             assert_eq!(preferences_in(&plugin.save_project()), preferences_in(PROJECT_V1));
         };
-        (0..15).for_each(round);
+        (0..100).for_each(round);
         let before = Usage::now();
-        (0..1_000).for_each(round);
-        before.assert_kept(&format!("{format}, 1,000 loads"), 16);
+        let loads = rounds(200, 10_000);
+        (0..loads).for_each(round);
+        before.assert_kept(&format!("{format}, {loads} loads"), 32);
     }
 }
 
 #[test]
-fn opening_and_closing_the_editor_leaks_nothing() {
+fn opening_and_closing_the_editor_leaks_nothing_of_ours() {
     with_screen(|| {
         let (screen, voice) = (Screen::connect(), voice());
         for (format, load) in FORMATS {
-            let mut plugin = load();
-            plugin.activate(48_000, false);
-            let mut open_and_close = |times| {
+            let open_and_close = |times| {
+                let mut plugin = load();
+                plugin.activate(48_000, false);
                 for _ in 0..times {
                     let window = open_editor(&mut *plugin, &screen, &voice[..480]);
                     plugin.close_editor();
@@ -74,8 +78,7 @@ fn opening_and_closing_the_editor_leaks_nothing() {
             open_and_close(rounds(1, 3));
             let (before, times) = (Usage::now(), rounds(2, 100));
             open_and_close(times);
-            // The last minute of analysis is kept, and so is still growing.
-            before.assert_kept(&format!("{format}, {times} editors"), 2_000);
+            before.assert_kept(&format!("{format}, {times} editors"), 50 + KEYMAP_KB * times as usize);
         }
     });
 }
@@ -98,9 +101,9 @@ fn many_instances_run_at_once_and_leave_nothing_behind() {
             windows.into_iter().for_each(|window| screen.destroy(window));
         };
         session(2, 2);
-        let before = Usage::now();
-        session(16, rounds(2, 16) as usize);
-        before.assert_kept("16 instances", 500);
+        let (before, editors) = (Usage::now(), rounds(2, 16) as usize);
+        session(16, editors);
+        before.assert_kept("16 instances", 200 + KEYMAP_KB * editors);
     });
 }
 

@@ -38,7 +38,9 @@ fn a_damaged_project_is_taken_as_it_is_or_refused_with_no_change() {
         // This build logs each refusal.
         return drop(crate::alone::passes(&mut crate::alone::again(&[])));
     }
-    let fields = |project: &[u8]| serde_json::from_slice::<serde_json::Value>(project).unwrap()["fields"].take();
+    let fields = |project: &[u8]| {
+        serde_json::from_str::<serde_json::Value>(&String::from_utf8_lossy(project)).unwrap()["fields"].take()
+    };
     let good = preferences_in(PROJECT_V1).to_string();
     for (format, load) in crate::daw::FORMATS {
         let (mut plugin, mut taken) = (load(), 0);

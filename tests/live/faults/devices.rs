@@ -133,3 +133,18 @@ fn a_sound_thread_that_panics_says_so_and_opens_the_microphone_again() {
     wait_until("it is back on the microphone", || app.room.recorders() == 1 && app.room.players() == 0);
     app.hears_a_voice();
 }
+
+#[test]
+fn a_server_that_hangs_is_heard_again_when_it_goes_on_and_never_keeps_the_app_from_closing() {
+    let Some(mut app) = App::in_room() else { return };
+    let hang = || std::thread::sleep(std::time::Duration::from_secs(4));
+    app.room.while_server_hangs(hang);
+    app.hears_a_voice();
+
+    let App { sound, room, .. } = app;
+    room.while_server_hangs(|| {
+        hang();
+        let closing = std::thread::spawn(|| drop(sound));
+        wait_until("the app has let go of its sound", || closing.is_finished());
+    });
+}

@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "VST3 is a C++ interface; each call here is made as its documentation says")]
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -48,6 +48,11 @@ impl Vst3 {
             let (processor, frame) = (component.cast().unwrap(), ComWrapper::new(Frame::default()));
             Self { view: None, frame, component, processor, mode: None, _module: Module(library) }
         }
+    }
+
+    /// The size that the editor last asked the host for.
+    pub fn asked_size(&self) -> Option<[i32; 2]> {
+        self.frame.asked_size.get()
     }
 
     fn new_view(&self) -> ComPtr<IPlugView> {
@@ -158,6 +163,7 @@ impl Hosted for Vst3 {
 #[derive(Default)]
 struct Frame {
     handlers: RefCell<Vec<(ComPtr<IEventHandler>, FileDescriptor)>>,
+    asked_size: Cell<Option<[i32; 2]>>,
 }
 
 impl Class for Frame {
@@ -166,7 +172,10 @@ impl Class for Frame {
 
 impl IPlugFrameTrait for Frame {
     unsafe fn resizeView(&self, view: *mut IPlugView, size: *mut ViewRect) -> tresult {
-        unsafe { ComRef::from_raw(view).unwrap().onSize(size) }
+        unsafe {
+            self.asked_size.set(Some([(*size).right, (*size).bottom]));
+            ComRef::from_raw(view).unwrap().onSize(size)
+        }
     }
 }
 
