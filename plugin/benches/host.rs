@@ -17,13 +17,22 @@ fn main() {
 fn main() {
     use std::time::{Duration, Instant};
 
-    fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-        let start = Instant::now();
-        (work(), start.elapsed())
+    /// By the clock, and the CPU time of all threads.
+    type Times = [Duration; 2];
+    fn stopwatch() -> impl Fn() -> Times {
+        let (cpu, start) = (cpu_time::ProcessTime::now(), Instant::now());
+        move || [start.elapsed(), cpu.elapsed()]
     }
-    let show = |name: &str, mut times: Vec<Duration>| {
-        times.sort();
-        println!("  {name:<44}{:>10.1?}", times[times.len() / 2]);
+    fn timed<T>(work: impl FnOnce() -> T) -> (T, Times) {
+        let elapsed = stopwatch();
+        (work(), elapsed())
+    }
+    let show = |name: &str, mut times: Vec<Times>| {
+        let [clock, cpu] = [0, 1].map(|kind| {
+            times.sort_by_key(|own| own[kind]);
+            times[times.len() / 2][kind]
+        });
+        println!("  {name:<44}{clock:>10.1?}{cpu:>10.1?}");
     };
     let median =
         |name: &str, count, work: &mut dyn FnMut()| show(name, (0..count).map(|_| timed(&mut *work).1).collect());
@@ -46,7 +55,7 @@ fn main() {
         }
         return;
     };
-    println!("{format}, medians");
+    println!("{format}, medians by the clock and in CPU time");
     let (mut plugin, first_load) = timed(load);
     show("loading the library and a first instance", vec![first_load]);
     median("adding and removing another", 200, &mut || drop(load()));
@@ -70,14 +79,14 @@ fn main() {
     process(&mut *plugin, "closed");
     let (screen, mut times) = (daw::screen::Screen::connect(), [(); 3].map(|()| Vec::new()));
     for round in 0..10 {
-        let (window, start) = (screen.new_window(), Instant::now());
+        let (window, elapsed) = (screen.new_window(), stopwatch());
         assert!(plugin.open_editor(window));
-        times[0].push(start.elapsed());
+        times[0].push(elapsed());
         while !screen.shows_toolbar() {
             plugin.idle();
-            std::thread::sleep(Duration::from_millis(1));
+            std::thread::sleep(Duration::from_millis(4));
         }
-        times[1].push(start.elapsed());
+        times[1].push(elapsed());
         if round == 0 {
             show("the first editor, until the host goes on", std::mem::take(&mut times[0]));
             show("the first editor, until it is drawn", std::mem::take(&mut times[1]));

@@ -17,7 +17,7 @@ fn hours_of_speech_leave_memory_flat() {
     let mut talk_for = |minutes: u64| {
         let end_s = heard_s + 60.0 * minutes as f64;
         while heard_s < end_s {
-            for piece in speech.chunks(2 * RATE_HZ as usize) {
+            for piece in speech.chunks(30_000) {
                 window.tap.push_mono(piece);
                 window.wait_until_heard(heard_s - 0.1);
                 heard_s += piece.len() as f64 / f64::from(RATE_HZ);

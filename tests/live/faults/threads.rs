@@ -103,7 +103,13 @@ fn a_recorder_that_panics_keeps_the_take_so_far_and_records_the_next() {
 fn a_writer_that_panics_loses_no_sample() {
     let (mut window, trap) = trapped_window();
     let (input, wake) = (between_pauses(&spoken("a")), trap.wake());
-    let cue = Cue { attach: Box::new(move |_, _| Ok(wake())), ..window.cue(Ending::ByHand) };
+    let cue = Cue {
+        attach: Box::new(move |_, _| {
+            wake();
+            Ok(())
+        }),
+        ..window.cue(Ending::ByHand)
+    };
     trap.set("voicemap-scribe");
     let id = window.with_session(|session| session.record(cue));
     window.feed(&input);
