@@ -2,6 +2,8 @@
 //! but for a sound that the user asks for.
 
 mod editor;
+#[cfg(target_os = "linux")]
+mod keymap;
 mod screen;
 mod state;
 mod vst3;

@@ -1,12 +1,12 @@
 //! The thread that reads and changes the records for the view, which must never wait for a disk or a lock.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{Report, Task, Wake, catch_panic};
+use super::{Report, Task, Wake, catch_panic, lock};
 use crate::records::{self, Records};
 
 /// How soon a change by another thread or program shows.
@@ -28,6 +28,7 @@ struct Counts {
     revision: AtomicU64,
     jobs_given: AtomicUsize,
     jobs_done: AtomicUsize,
+    read_failure: Mutex<Option<String>>,
 }
 
 /// Does jobs in the order they were given, and finishes them all before it is dropped.
@@ -82,6 +83,11 @@ impl Clerk {
         self.counts.jobs_given.load(Ordering::Relaxed)
     }
 
+    /// Why the latest [`Query`] could not be answered.
+    pub fn read_failure(&self) -> Option<String> {
+        lock(&self.counts.read_failure).clone()
+    }
+
     pub(super) fn take_report(&self) -> Option<Report> {
         self.reports.1.try_recv().ok()
     }
@@ -101,6 +107,9 @@ impl Clerk {
                 match queue.recv_timeout(WATCH_STEP) {
                     Ok(Job { failure, work, changes }) => {
                         let outcome = catch_panic(|| work(&records).map_err(String::from)).flatten();
+                        if !changes {
+                            *lock(&counts.read_failure) = outcome.as_ref().err().cloned();
+                        }
                         if let Some(report) = outcome.unwrap_or_else(|cause| Some(Report::failure(failure, cause))) {
                             reports.send(report).ok();
                         }

@@ -3,10 +3,11 @@
 use egui::{Align2, Area, Id, Order, Pos2, Rect, Ui, vec2};
 
 use super::canvas::on_screen;
+use super::layout::{card, invitation};
 use super::theme::{Look, color32};
 use super::widgets::{badge, primary_button};
 use super::{Errand, Outcome, SourceRequest, SourceState, Stage};
-use crate::draw::Board;
+use crate::draw::{Board, capitalised};
 use crate::live::{Action, Problem, Report};
 
 const ARMING_STEPS: [&str; 3] = [
@@ -88,6 +89,16 @@ pub(super) fn show(ui: &Ui, places: &Places, stage: &mut Stage) {
             report_strip(ui, look, report, stage.outcome)
         });
     }
+}
+
+/// Fills a screen that has nothing from the records to show.
+pub(super) fn awaiting_records(ui: &mut Ui, stage: &Stage, area: Rect) {
+    card(ui, stage.look, "waiting", area, |ui| {
+        if let Some(cause) = stage.session.clerk().read_failure() {
+            let words = format!("{}.\nThe Live tab works without them.", capitalised(cause.trim_end_matches('.')));
+            invitation(ui, stage.look, "The records are out of reach", &words, |_| ());
+        }
+    });
 }
 
 /// What is wrong with the sound, and its remedy. Having none at all is left out if the screen is `covered` for that.

@@ -13,9 +13,6 @@ use crate::usage::Usage;
 use crate::waiting::wait_until;
 use crate::{PROJECT_V1, preferences_in};
 
-/// baseview 0.4.2 never frees the keyboard's layout that it reads for each X11 window, and nothing outside it can.
-const KEYMAP_KB: usize = 90;
-
 fn passes_sound(plugin: &mut dyn Hosted, samples: &[f32]) {
     let (mut input, mut output) = (vec![samples.to_vec(); 2], vec![vec![0.5; samples.len()]; 2]);
     plugin.process(&mut input, &mut output);
@@ -60,7 +57,7 @@ fn loading_activating_saving_and_unloading_leaks_nothing() {
 }
 
 #[test]
-fn opening_and_closing_the_editor_leaks_nothing_of_ours() {
+fn opening_and_closing_the_editor_leaks_nothing() {
     with_screen(|| {
         let (screen, voice) = (Screen::connect(), voice());
         for (format, load) in FORMATS {
@@ -78,7 +75,7 @@ fn opening_and_closing_the_editor_leaks_nothing_of_ours() {
             open_and_close(rounds(1, 3));
             let (before, times) = (Usage::now(), rounds(2, 100));
             open_and_close(times);
-            before.assert_kept(&format!("{format}, {times} editors"), 150 + KEYMAP_KB * times as usize);
+            before.assert_kept(&format!("{format}, {times} editors"), 150);
         }
     });
 }
@@ -103,7 +100,7 @@ fn many_instances_run_at_once_and_leave_nothing_behind() {
         session(2, 2);
         let (before, editors) = (Usage::now(), rounds(2, 16) as usize);
         session(16, editors);
-        before.assert_kept("16 instances", 200 + KEYMAP_KB * editors);
+        before.assert_kept("16 instances", 200);
     });
 }
 

@@ -102,7 +102,7 @@ impl EmotionsScreen {
             (None, Some(learners)) if practice.learner().is_none() => {
                 card(ui, look, "learners", body, |ui| who_is_practising(ui, look, learners, &mut steps, &mut wish));
             }
-            _ => card(ui, look, "waiting", body, |ui| layout::waiting(ui, look, "Opening the records…")),
+            _ => super::notices::awaiting_records(ui, stage, body),
         }
         let is_hearing = practice.exercise == Exercise::Hear;
         steps.extend(stage.dropped.pop().map(if is_hearing { Step::Import } else { Step::LoadPrompts }));

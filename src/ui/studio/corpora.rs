@@ -19,7 +19,9 @@ impl StudioScreen {
     }
 
     pub(super) fn show_corpora(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let (look, Some(plans)) = (stage.look, self.plans(stage.session)) else { return };
+        let (look, Some(plans)) = (stage.look, self.plans(stage.session)) else {
+            return crate::ui::notices::awaiting_records(ui, stage, ui.available_rect_before_wrap());
+        };
         if let (false, Some(latest)) = (std::mem::replace(&mut self.resumed, true), plans.first()) {
             self.open(Some(latest.id));
             return ui.ctx().request_repaint();

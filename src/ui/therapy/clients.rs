@@ -69,7 +69,7 @@ impl ClientsPage {
         });
         let area = ui.available_rect_before_wrap();
         match clients {
-            None => card(ui, look, "waiting", area, |_| ()),
+            None => crate::ui::notices::awaiting_records(ui, stage, area),
             Some(clients) if clients.is_empty() => card(ui, look, "first client", area, |ui| {
                 let words = "Practise vowels as a game, assess them every few months, and show parents the progress. \
                              Everything stays on this computer.";

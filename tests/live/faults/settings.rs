@@ -79,9 +79,10 @@ fn window_with_records(spoil: impl FnOnce(&Records)) -> (Window, Vec<u8>) {
 fn is_told_and_left_alone((mut window, before): (Window, Vec<u8>), words: &str) -> Window {
     for tab in ["Therapy", "Emotions", "Studio"] {
         window.click(tab);
-        window.expect(words);
-        window.screenshot(&format!("fault-records-{tab}"));
+        window.expect("The records cannot be read");
         window.click("OK");
+        window.screenshot(&format!("fault-records-{tab}"));
+        assert!(window.shows(&words[1..]), "{tab} goes on saying so");
     }
     window.click("Live");
     window.point_of_sentence();

@@ -31,7 +31,7 @@ fn new_client(window: &mut Window) {
     window.type_into("Tags", "weekly, group B");
     window.screenshot("therapy-form");
     window.click("Save");
-    assert!(window.shows("5 years, 7 months  ·  female  ·  English  ·  weekly  ·  group B"));
+    assert!(window.shows("5 years and 7 months  ·  female  ·  English  ·  weekly  ·  group B"));
 }
 
 fn own_list(window: &mut Window) {
