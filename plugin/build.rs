@@ -7,6 +7,6 @@ fn main() {
         // code unloaded when such a thread ends, the host would crash.
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
         // For `src/keymap.rs`.
-        println!("cargo::rustc-link-arg=-Wl,--wrap=dlsym");
+        println!("cargo::rustc-link-arg-cdylib=-Wl,--wrap=dlsym");
     }
 }
