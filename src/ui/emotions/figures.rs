@@ -73,7 +73,7 @@ impl Desk<'_> {
             Some(Some(model)) => return self.duet(ui, model),
             _ if is_synthetic && self.art().map.norms().is_empty() => (
                 "This map cannot make a model",
-                "It was trained before maps kept each emotion’s melody and pace. Train it again, or choose another.",
+                "It does not know each emotion’s melody and pace. Train it on voiced sentences, or choose another.",
             ),
             None if practice.purpose() == Purpose::Plain => (
                 "First, say it plainly",

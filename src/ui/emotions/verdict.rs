@@ -72,7 +72,7 @@ impl Desk<'_> {
         let is_short = own.entry.measures.as_ref().is_some_and(|own| is_word(&own.delivery));
         let remark = match own.outcome() {
             _ if map.norms().is_empty() => {
-                "This map was trained before maps kept what hints need. Train it again to get them."
+                "This map gives no hints, because it does not know each emotion’s melody and pace."
             }
             _ if !hints.is_empty() => return,
             Some(Outcome::Right) => "Nothing that was measured needs changing.",
