@@ -17,7 +17,7 @@ pub enum FeatureSet {
     Intervals,
     /// The 20 of those that are musical intervals.
     Intervals20,
-    /// Melody, rhythm, voice quality and spectrum.
+    /// Melody, rhythm, formants and spectrum.
     Acoustic,
     /// What the speech encoder hears, with melody and rhythm.
     Neural,

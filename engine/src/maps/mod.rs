@@ -76,7 +76,7 @@ pub struct Parts {
     /// The median F0s of the training recordings. Outside them an emotion map gives no verdict.
     pub f0_range_hz: [f32; 2],
     pub targets: Vec<VowelTarget>,
-    /// On an emotion map, for each label. Empty on one from before hints were given.
+    /// On an emotion map, for each label. Empty if some label had no voiced recording.
     pub norms: Vec<Norms>,
 }
 

@@ -1,12 +1,10 @@
 //! The hot loops, vectorised with the instruction set chosen at run time. Each is tested against a plain version.
 
 mod elementary;
-mod product;
 #[cfg(test)]
 mod tests;
 
 pub use elementary::{amplitude, decibels, exp, sigmoid, tanh};
-pub use product::{PANEL, add_product};
 use pulp::{Arch, Simd, WithSimd};
 
 /// Runs plain loops compiled for the best instruction set. `work` must be `#[inline(always)]` to benefit.

@@ -34,20 +34,6 @@ fn correlations_and_matrix_products_match_plain_loops_at_every_length() {
 }
 
 #[test]
-fn a_panel_of_products_matches_plain_loops_for_any_number_of_rows() {
-    for (rows, depth) in (0..13).flat_map(|rows| [(rows, 1), (rows, 37)]) {
-        let (left, right, before) = (noise(rows * depth, 5), noise(depth * 70, 6), noise(rows * 80, 7));
-        let mut fast = before.clone();
-        add_product(&left, depth, (&right, 70), (&mut fast, 80));
-        for (n, (fast, before)) in fast.iter().zip(before).enumerate() {
-            let terms =
-                (0..depth).filter(|_| n % 80 < PANEL).map(|d| left[n / 80 * depth + d] * right[d * 70 + n % 80]);
-            assert!((fast - before - terms.sum::<f32>()).abs() < 1e-5, "{rows} rows of {depth}, output {n}");
-        }
-    }
-}
-
-#[test]
 fn elementary_functions_match_the_standard_library() {
     for step in -3000..3000 {
         let x = step as f32 / 100.0;

@@ -1,11 +1,13 @@
 //! One transformer block, whose chunks attend to themselves and to the rows just before them.
 
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatMut, MatRef, Par};
+
 use super::linear::Linear;
 use super::vector::{LayerNorm, gelu, softmax};
 use super::{CHUNK_ROWS, CHUNK_VALUES, WIDTH};
-use crate::simd::{PANEL, add_product, dot};
 
-const HEAD_WIDTH: usize = PANEL;
+const HEAD_WIDTH: usize = 64;
 /// 2 s.
 const CONTEXT_ROWS: usize = 100;
 
@@ -43,23 +45,23 @@ impl Block {
         let earlier_rows = context.keys.len() / WIDTH;
         self.attention_norm.apply(rows, normalised);
         queries.clear();
-        self.query.append(normalised, queries);
-        self.key.append(normalised, &mut context.keys);
-        self.value.append(normalised, &mut context.values);
+        self.query.append(normalised, CHUNK_ROWS, queries);
+        self.key.append(normalised, CHUNK_ROWS, &mut context.keys);
+        self.value.append(normalised, CHUNK_ROWS, &mut context.values);
         for (chunk, queries) in queries.chunks_exact_mut(CHUNK_VALUES).enumerate() {
             let start = earlier_rows + chunk * CHUNK_ROWS;
             let end = (start + CHUNK_ROWS).min(earlier_rows + real_rows);
             let seen = start.saturating_sub(CONTEXT_ROWS) * WIDTH..end * WIDTH;
             attend(queries, &context.keys[seen.clone()], &context.values[seen], scores);
         }
-        self.attention_out.add(queries, rows);
+        self.attention_out.add(queries, CHUNK_ROWS, rows);
         context.keep_latest(CONTEXT_ROWS);
 
         self.feed_forward_norm.apply(rows, normalised);
         expanded.clear();
-        self.expand.append(normalised, expanded);
+        self.expand.append(normalised, CHUNK_ROWS, expanded);
         gelu(expanded);
-        self.contract.add(expanded, rows);
+        self.contract.add(expanded, CHUNK_ROWS, rows);
     }
 }
 
@@ -74,13 +76,22 @@ impl Context {
 /// Replaces a chunk's queries by the values that they attend to.
 fn attend(queries: &mut [f32], keys: &[f32], values: &[f32], scores: &mut Vec<f32>) {
     let seen = keys.len() / WIDTH;
+    scores.resize(seen * CHUNK_ROWS, 0.0);
+    let mut queries = MatMut::from_column_major_slice_mut(queries, WIDTH, CHUNK_ROWS);
     for head in (0..WIDTH).step_by(HEAD_WIDTH) {
-        scores.clear();
-        for query in queries.chunks_exact_mut(WIDTH).map(|row| &mut row[head..][..HEAD_WIDTH]) {
-            scores.extend(keys.chunks_exact(WIDTH).map(|key| dot(query, &key[head..])));
-            query.fill(0.0);
-        }
+        let [keys, values] =
+            [keys, values].map(|rows| MatRef::from_column_major_slice(rows, WIDTH, seen).subrows(head, HEAD_WIDTH));
+        let queries = queries.as_mut().subrows_mut(head, HEAD_WIDTH);
+        let products = MatMut::from_column_major_slice_mut(scores, seen, CHUNK_ROWS);
+        matmul(products, Accum::Replace, keys.transpose(), queries.as_ref(), 1.0, Par::Seq);
         softmax(scores, seen, (HEAD_WIDTH as f32).sqrt().recip());
-        add_product(scores, seen, (&values[head..], WIDTH), (&mut queries[head..], WIDTH));
+        matmul(
+            queries,
+            Accum::Replace,
+            values,
+            MatRef::from_column_major_slice(scores, seen, CHUNK_ROWS),
+            1.0,
+            Par::Seq,
+        );
     }
 }

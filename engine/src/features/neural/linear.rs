@@ -1,16 +1,14 @@
 //! A dense layer whose weights are laid out for products with a few rows at a time.
 
-use crate::simd::{PANEL, add_product};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Mat, MatMut, MatRef, Par};
 
-/// One input's weights in a panel, aligned so that no vector straddles two cache lines.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-struct Line([f32; PANEL]);
+/// Outputs per slab: four AVX-512 registers, and small enough that a slab stays in the level-2 cache.
+const SLAB_OUTPUTS: usize = 64;
 
 pub(super) struct Linear {
-    /// Panel after panel of outputs, a line for each input.
-    lines: Vec<Line>,
-    inputs: usize,
+    /// Each is contiguous in the order that the kernel reads it.
+    slabs: Vec<Mat<f32>>,
     bias: Vec<f32>,
 }
 
@@ -18,36 +16,43 @@ impl Linear {
     /// `weights` holds little-endian numbers, output by output.
     pub fn new(weights: &[[u8; 4]], bias: Vec<f32>) -> Self {
         let inputs = weights.len() / bias.len();
-        let mut lines = Vec::with_capacity(weights.len() / PANEL);
-        for panel in weights.chunks_exact(PANEL * inputs) {
-            let line = |input| Line(std::array::from_fn(|output| f32::from_le_bytes(panel[output * inputs + input])));
-            lines.extend((0..inputs).map(line));
-        }
-        Self { lines, inputs, bias }
+        let slab = |weights: &[[u8; 4]]| {
+            Mat::from_fn(SLAB_OUTPUTS, inputs, |output, input| f32::from_le_bytes(weights[output * inputs + input]))
+        };
+        Self { slabs: weights.chunks_exact(SLAB_OUTPUTS * inputs).map(slab).collect(), bias }
     }
 
-    /// Appends a row to `output` for each row of `input`.
-    pub fn append(&self, input: &[f32], output: &mut Vec<f32>) {
+    /// Appends a row to `output` for each row of `input`, multiplying `group_rows` at a time.
+    pub fn append(&self, input: &[f32], group_rows: usize, output: &mut Vec<f32>) {
         let start = output.len();
-        for _ in 0..input.len() / self.inputs {
+        for _ in 0..input.len() / self.inputs() {
             output.extend_from_slice(&self.bias);
         }
-        self.accumulate(input, &mut output[start..]);
+        self.accumulate(input, group_rows, &mut output[start..]);
     }
 
     /// Adds the layer's output to `output`, as a residual connection does.
-    pub fn add(&self, input: &[f32], output: &mut [f32]) {
+    pub fn add(&self, input: &[f32], group_rows: usize, output: &mut [f32]) {
         for row in output.chunks_exact_mut(self.bias.len()) {
             row.iter_mut().zip(&self.bias).for_each(|(value, bias)| *value += bias);
         }
-        self.accumulate(input, output);
+        self.accumulate(input, group_rows, output);
     }
 
-    /// One chunk's products wait on memory for the weights. With several at hand, a panel is fetched once for all.
-    fn accumulate(&self, input: &[f32], output: &mut [f32]) {
-        for (index, panel) in self.lines.chunks_exact(self.inputs).enumerate() {
-            let out = (output.get_mut(index * PANEL..).unwrap_or_default(), self.bias.len());
-            add_product(input, self.inputs, (bytemuck::cast_slice(panel), PANEL), out);
+    fn inputs(&self) -> usize {
+        self.slabs[0].ncols()
+    }
+
+    /// One chunk's products wait on memory for the weights. With several at hand, a slab is fetched once for all.
+    fn accumulate(&self, input: &[f32], group_rows: usize, output: &mut [f32]) {
+        let (inputs, outputs) = (self.inputs(), self.bias.len());
+        for (index, slab) in self.slabs.iter().enumerate() {
+            let groups = input.chunks_exact(group_rows * inputs).zip(output.chunks_exact_mut(group_rows * outputs));
+            for (input, output) in groups {
+                let input = MatRef::from_column_major_slice(input, inputs, group_rows);
+                let output = MatMut::from_column_major_slice_mut(output, outputs, group_rows);
+                matmul(output.subrows_mut(index * SLAB_OUTPUTS, SLAB_OUTPUTS), Accum::Add, slab, input, 1.0, Par::Seq);
+            }
         }
     }
 }

@@ -4,12 +4,11 @@
 //!
 //! - Nothing is padded to 30 s, and positions restart with each utterance.
 //! - The rows of a 200 ms chunk attend to that chunk and to the 2 s before it, so a row is never revised.
-//! - The log-mel input has a fixed floor, not one that hangs from the recording's peak. There is no gain control,
-//!   because loudness is a cue to emotion.
+//! - The log-mel input has a fixed floor, not one that hangs from the recording's peak. The caller sets the level.
 //! - There is silence, not a mirror image, before and after the utterance.
 //!
-//! A row's sums are taken in one order, however many chunks are at hand. That makes the output the same, bit for bit,
-//! at any block size.
+//! Every matrix product has the shape of one chunk, however many chunks are at hand. That makes the output the same,
+//! bit for bit, at any block size, whichever kernels the matrix library picks for other shapes.
 
 mod block;
 mod linear;

@@ -100,7 +100,7 @@ impl EncoderStream {
             windows.take(CONVOLVED_FRAMES).for_each(|window| append_patch(window, &mut self.patches));
         }
         self.rows.clear();
-        self.encoder.first_convolution.append(&self.patches, &mut self.rows);
+        self.encoder.first_convolution.append(&self.patches, CONVOLVED_FRAMES, &mut self.rows);
         gelu(&mut self.rows);
 
         // The second convolution sees zeros beyond both ends of the utterance.
@@ -116,7 +116,7 @@ impl EncoderStream {
             chunk.array_windows().step_by(2).for_each(|window| append_patch(window, &mut self.patches));
         }
         self.rows.clear();
-        self.encoder.second_convolution.append(&self.patches, &mut self.rows);
+        self.encoder.second_convolution.append(&self.patches, CHUNK_ROWS, &mut self.rows);
         gelu(&mut self.rows);
     }
 }
