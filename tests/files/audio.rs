@@ -93,10 +93,13 @@ fn every_format_gives_the_tone_whatever_the_file_is_called() {
 }
 
 #[test]
-fn an_encoder_s_lead_in_does_not_delay_the_analysis() {
+fn an_encoder_s_lead_in_delays_neither_the_samples_nor_the_analysis() {
     let tagged = with_apple_s_tag_for_its_edit_list(encoded_tone("m4a"));
     for (number, bytes) in ENCODED.map(encoded_tone).into_iter().chain([tagged]).enumerate() {
         let (_folder, path) = saved("tone", bytes);
+        let sound = audio::read(&path).unwrap();
+        let onset = sound.samples.iter().position(|sample| sample.abs() > 0.2).unwrap();
+        assert!(onset < sound.rate_hz as usize / 100, "file {number}: the tone begins at sample {onset}");
         let (mut file, mut sounding_s) = (AudioFile::open(path).unwrap(), Vec::new());
         file.analyze(Settings { pitch_only: true, ..Settings::default() }, |event| {
             if let Event::Frame(frame) = event {

@@ -9,9 +9,6 @@ const BLOCK_S: usize = 4;
 
 impl AudioFile {
     /// Analyses the rest of the file, and stops at the first error from `on_event`.
-    ///
-    /// Times count from the end of an AAC encoder's lead-in, as they do in other programs. The blocks keep it, since the
-    /// bounds of stored takes count from their first sample.
     pub fn analyze<E: From<Error>>(
         &mut self,
         settings: Settings,
@@ -21,11 +18,8 @@ impl AudioFile {
         let mut analyzer = Analyzer::new(self.rate_hz(), settings)
             .map_err(|error| Error::new(&self.path, Cause::Unsupported(error.to_string())))?;
         let (mut block, mut events) = (Vec::new(), Vec::new());
-        let mut lead_in = if self.block.channels == 0 { self.source.lead_in_frames() } else { 0 };
         while let Some(samples) = self.next_block()? {
-            let skipped = lead_in.min(samples.len());
-            lead_in -= skipped;
-            block.extend_from_slice(&samples[skipped..]);
+            block.extend_from_slice(samples);
             if block.len() >= block_samples {
                 analyzer.push(&block, &mut |event| events.push(event));
                 events.drain(..).try_for_each(&mut on_event)?;

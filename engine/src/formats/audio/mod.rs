@@ -135,10 +135,6 @@ trait Source: Send {
     /// Replaces `block` with at least one frame, or returns `false` at the end.
     fn read(&mut self, block: &mut Block) -> Result<bool, Cause>;
     fn warning(&self) -> Option<String>;
-    /// The silence that an encoder put at the start, and that is among the samples that are read.
-    fn lead_in_frames(&self) -> usize {
-        0
-    }
 }
 
 /// Interleaved samples.

@@ -26,7 +26,8 @@ pub(super) struct Reader {
     /// The length of the latest packet if it was damaged. If nothing follows, that is where the file was cut.
     gap_frames: usize,
     ending: Option<Ending>,
-    lead_in_frames: usize,
+    /// The silence that an AAC encoder put first. It counts among `frames_read`, and is no part of the recording.
+    lead_in_frames: u64,
 }
 
 #[derive(PartialEq)]
@@ -124,7 +125,7 @@ impl Reader {
             contained(|| Self::start(Box::new(ReadOnlySource::new(file)))).map_err(|_| cause)
         })?;
         if reader.track.codec == codecs::CODEC_ID_AAC {
-            reader.lead_in_frames = reader.track.frames_in(lead_in_ticks);
+            reader.lead_in_frames = reader.track.frames_in(lead_in_ticks) as u64;
         }
         Ok(reader)
     }
@@ -208,30 +209,28 @@ impl Source for Reader {
     }
 
     fn frames(&self) -> Option<u64> {
-        self.track.frames
+        self.track.frames.map(|frames| frames.saturating_sub(self.lead_in_frames))
     }
 
     fn read(&mut self, block: &mut Block) -> Result<bool, Cause> {
         block.samples.clear();
-        if let Some(first) = self.first_block.take() {
-            *block = first;
-        }
-        while block.samples.is_empty() && self.ending.is_none() {
-            contained(|| self.decode_next(block))?;
+        while block.samples.is_empty() && (self.first_block.is_some() || self.ending.is_none()) {
+            match self.first_block.take() {
+                Some(first) => *block = first,
+                None => contained(|| self.decode_next(block))?,
+            }
+            let recorded_frames = self.frames_read.saturating_sub(self.lead_in_frames) as usize;
+            block.samples.drain(..block.samples.len().saturating_sub(recorded_frames * block.channels));
         }
         Ok(!block.samples.is_empty())
     }
 
     fn warning(&self) -> Option<String> {
         if self.ending == Some(Ending::CutShort) {
-            return Some(cut_short_warning(self.frames_read, self.rate_hz()));
+            return Some(cut_short_warning(self.frames_read.saturating_sub(self.lead_in_frames), self.rate_hz()));
         }
         let damaged_s = self.damaged_frames as f64 / f64::from(self.rate_hz());
         (self.damaged_frames > 0).then(|| format!("{damaged_s:.2} s of the file are damaged and were read as silence"))
-    }
-
-    fn lead_in_frames(&self) -> usize {
-        self.lead_in_frames
     }
 }
 
