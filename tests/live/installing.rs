@@ -44,7 +44,9 @@ fn a_window_that_cannot_open_is_explained_in_plain_words() {
 #[test]
 fn a_user_who_has_never_played_a_sound_finds_the_microphone() {
     let (room, home) = (crate::room::Room::with_microphone(), tempfile::tempdir().unwrap());
-    let listing = room.voicemap(&["devices"]).env("HOME", home.path()).env_remove("PULSE_COOKIE").output().unwrap();
+    let mut devices = room.voicemap(&["devices"]);
+    devices.env("HOME", home.path()).env("PULSE_SERVER", room.open_to_anyone()).env_remove("PULSE_COOKIE");
+    let listing = devices.output().unwrap();
     assert!(String::from_utf8_lossy(&listing.stdout).contains("Virtual-microphone"), "{listing:?}");
 }
 

@@ -131,6 +131,13 @@ impl Room {
         }
     }
 
+    /// The address of a second socket, which takes any cookie, as PipeWire does.
+    pub fn open_to_anyone(&self) -> String {
+        let socket = self.folder.path().join("open-socket").display().to_string();
+        self.pactl(&["load-module", "module-native-protocol-unix", &format!("socket={socket}"), "auth-anonymous=1"]);
+        format!("unix:{socket}")
+    }
+
     pub fn unplug(&self) {
         self.pactl(&["unload-module", "module-remap-source"]);
     }
