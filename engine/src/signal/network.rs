@@ -8,12 +8,13 @@ use safetensors::SafeTensors;
 
 use crate::simd::{exp, position_of_maximum, sigmoid, tanh, vectorized};
 
-const TILE: usize = 64;
+/// Four AVX2 vectors, so that a pass over the inputs reads its weights in one run, which the processor fetches ahead.
+const TILE: usize = 32;
 const MEMORY: usize = 64;
 const WIDEST: usize = 192;
 pub const OUTPUTS: usize = 128;
 
-/// The weights of two neighbouring inputs for 64 outputs, one in each half of a word.
+/// The weights of two neighbouring inputs for a tile of outputs, one in each half of a word.
 #[derive(Clone)]
 #[repr(align(64))]
 struct WeightPairs([u32; TILE]);
@@ -65,14 +66,16 @@ impl WithSimd for Apply<'_> {
         let (shift, high_half) = (simd.splat_u32s(16), simd.splat_u32s(0xffff_0000));
         let vectors_per_tile = TILE / S::F32_LANES;
         for first in (0..output.len()).step_by(GROUP) {
-            let tile = &self.layer.weights[first / vectors_per_tile * pairs.len()..][..pairs.len()];
+            let tiles: [&[WeightPairs]; GROUP] = std::array::from_fn(|n| {
+                &self.layer.weights[(first + n) / vectors_per_tile * pairs.len()..][..pairs.len()]
+            });
             let (mut even, mut odd) = ([simd.splat_f32s(0.0); GROUP], [simd.splat_f32s(0.0); GROUP]);
-            for (pair, weights) in pairs.iter().zip(tile) {
-                let words = &S::as_simd_u32s(&weights.0).0[first % vectors_per_tile..][..GROUP];
+            for (at, pair) in pairs.iter().enumerate() {
                 let (even_input, odd_input) = (simd.splat_f32s(pair[0]), simd.splat_f32s(pair[1]));
                 for n in 0..GROUP {
-                    let even_weight = simd.transmute_f32s_u32s(simd.wrapping_dyn_shl_u32s(words[n], shift));
-                    let odd_weight = simd.transmute_f32s_u32s(simd.and_u32s(words[n], high_half));
+                    let words = S::as_simd_u32s(&tiles[n][at].0).0[(first + n) % vectors_per_tile];
+                    let even_weight = simd.transmute_f32s_u32s(simd.wrapping_dyn_shl_u32s(words, shift));
+                    let odd_weight = simd.transmute_f32s_u32s(simd.and_u32s(words, high_half));
                     even[n] = simd.mul_add_e_f32s(even_input, even_weight, even[n]);
                     odd[n] = simd.mul_add_e_f32s(odd_input, odd_weight, odd[n]);
                 }
