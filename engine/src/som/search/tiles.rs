@@ -1,14 +1,16 @@
 //! Vectors laid out so that several rows are scored against many of them at once.
 
+use std::ops::Range;
+
 use pulp::Simd;
 
 pub const TILE: usize = 16;
-/// Rows and tiles scored together: twelve sums, which fit the registers of every instruction set.
+/// Rows and tiles scored together.
 pub const ROWS: usize = 4;
 pub const TILES: usize = 3;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub struct Line(pub [f32; TILE]);
 
 /// Vectors in tiles. A tile has a line for each dimension, then one that is added to the products.
@@ -40,30 +42,85 @@ impl Tiles {
     /// Scores each row against `N` tiles from `first` on, into `out[row * stride + tile]`.
     #[inline(always)]
     pub fn score<S: Simd, const N: usize>(&self, simd: S, rows: [&[f32]; ROWS], first: usize, out: &mut [Line]) {
-        let (depth, stride) = (self.depth, out.len() / ROWS);
-        let rows = [&rows[0][..depth], &rows[1][..depth], &rows[2][..depth], &rows[3][..depth]];
-        let mut tiles = [self.tile(first); N];
-        for (n, tile) in tiles.iter_mut().enumerate() {
-            *tile = self.tile(first + n);
-        }
-        for part in 0..TILE / S::F32_LANES {
-            let mut sums = [[simd.splat_f32s(0.0); N]; ROWS];
-            for d in 0..depth {
-                for row in 0..ROWS {
-                    let value = simd.splat_f32s(rows[row][d]);
-                    for n in 0..N {
-                        sums[row][n] = simd.mul_add_e_f32s(value, vectors::<S>(&tiles[n][d])[part], sums[row][n]);
-                    }
-                }
+        self.score_span::<S, N>(simd, rows, first, 0..self.depth, out);
+    }
+
+    /// The same for some of the dimensions, going on from the sums of those before.
+    #[inline(always)]
+    pub fn score_span<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        rows: [&[f32]; ROWS],
+        first: usize,
+        span: Range<usize>,
+        out: &mut [Line],
+    ) {
+        let per_tile = TILE / S::F32_LANES;
+        let vectors = first * per_tile..(first + N) * per_tile;
+        // Twelve sums would spill out of sixteen registers, and take twice as long as eight do.
+        if S::REGISTER_COUNT >= 32 && (N * per_tile).is_multiple_of(3) {
+            for vector in vectors.step_by(3) {
+                self.score_vectors::<S, 3>(simd, rows, vector, span.clone(), out);
             }
-            for row in 0..ROWS {
-                for n in 0..N {
-                    S::as_mut_simd_f32s(&mut out[row * stride + first + n].0).0[part] =
-                        simd.add_f32s(sums[row][n], vectors::<S>(&tiles[n][depth])[part]);
-                }
+        } else if per_tile > 1 {
+            for vector in vectors.step_by(2) {
+                self.score_vectors::<S, 2>(simd, rows, vector, span.clone(), out);
+            }
+        } else {
+            for vector in vectors {
+                self.score_vectors::<S, 1>(simd, rows, vector, span.clone(), out);
             }
         }
     }
+
+    /// The same for `V` registers' worth of the tiles, counted through all of them.
+    #[inline(always)]
+    fn score_vectors<S: Simd, const V: usize>(
+        &self,
+        simd: S,
+        rows: [&[f32]; ROWS],
+        first: usize,
+        Range { start, end }: Range<usize>,
+        out: &mut [Line],
+    ) {
+        let (length, stride, per_tile) = (end - start, out.len() / ROWS, TILE / S::F32_LANES);
+        let rows = [&rows[0][start..end], &rows[1][start..end], &rows[2][start..end], &rows[3][start..end]];
+        let (mut tiles, mut sums) = ([&self.lines[..length]; V], [[simd.splat_f32s(0.0); V]; ROWS]);
+        for n in 0..V {
+            let (tile, part) = ((first + n) / per_tile, (first + n) % per_tile);
+            tiles[n] = &self.tile(tile)[start..end];
+            for row in 0..if start > 0 { ROWS } else { 0 } {
+                sums[row][n] = vectors::<S>(&out[row * stride + tile])[part];
+            }
+        }
+        for d in 0..length {
+            for row in 0..ROWS {
+                let value = simd.splat_f32s(rows[row][d]);
+                for n in 0..V {
+                    let units = vectors::<S>(&tiles[n][d])[(first + n) % per_tile];
+                    sums[row][n] = simd.mul_add_e_f32s(value, units, sums[row][n]);
+                }
+            }
+        }
+        for n in 0..V {
+            let (tile, part) = ((first + n) / per_tile, (first + n) % per_tile);
+            let last = if end == self.depth { &self.tile(tile)[end] } else { &Line([0.0; TILE]) };
+            for row in 0..ROWS {
+                S::as_mut_simd_f32s(&mut out[row * stride + tile].0).0[part] =
+                    simd.add_f32s(sums[row][n], vectors::<S>(last)[part]);
+            }
+        }
+    }
+}
+
+/// The rows from `first` on, with the last one over again where they run out.
+#[inline(always)]
+pub fn group(rows: &[f32], depth: usize, first: usize) -> [&[f32]; ROWS] {
+    let mut group = [rows; ROWS];
+    for (n, row) in group.iter_mut().enumerate() {
+        *row = &rows[((first + n) * depth).min(rows.len() - depth)..][..depth];
+    }
+    group
 }
 
 #[inline(always)]
