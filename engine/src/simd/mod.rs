@@ -148,5 +148,8 @@ pub fn maximum(values: &[f32]) -> f32 {
 /// Where the first of the largest values is.
 pub fn position_of_maximum(values: &[f32]) -> usize {
     let largest = maximum(values);
-    values.iter().position(|&value| value == largest).unwrap_or(0)
+    // A fold has no early exit, so whole groups are passed over at once.
+    let lacks_it = |group: &&[f32; 16]| group.iter().fold(true, |all, &value| all & (value != largest));
+    let start = 16 * values.as_chunks().0.iter().take_while(lacks_it).count();
+    values[start..].iter().position(|&value| value == largest).map_or(0, |place| start + place)
 }

@@ -60,7 +60,8 @@ fn keep_near_best<S: Simd>(simd: S, scores: &[Line], slack: f32, row: usize, can
         let (mut bits, mut bit) = (simd.splat_u32s(0), simd.splat_u32s(1));
         for line in lines {
             for &part in vectors::<S>(line) {
-                bits = simd.select_u32s(simd.greater_than_or_equal_f32s(part, floor), simd.or_u32s(bits, bit), bits);
+                let is_near = simd.greater_than_or_equal_f32s(part, floor);
+                bits = simd.or_u32s(bits, simd.select_u32s(is_near, bit, simd.splat_u32s(0)));
             }
             bit = simd.add_u32s(bit, bit);
         }
@@ -88,16 +89,17 @@ impl Screened<'_> {
             }
             self.codebook.score::<S, 1>(simd, rows, tile, scores);
             for (n, &row) in group.iter().enumerate() {
-                for (&scores, &lanes) in
-                    vectors::<S>(&scores[n * candidates.len() + tile]).iter().zip(vectors::<S>(&LANES))
-                {
-                    let top = simd.reduce_max_f32s(scores);
-                    // Not by `first_true_m32s`, which counts from the wrong end on AVX-512.
-                    let is_top = simd.equal_f32s(scores, simd.splat_f32s(top));
-                    let lane = simd.reduce_min_f32s(simd.select_f32s(is_top, lanes, beyond)) as usize;
-                    let (winner, wins) = (&mut self.winners[row], (lane < TILE) & (top > best[row]));
-                    (*winner, best[row]) = select_unpredictable(wins, (tile * TILE + lane, top), (*winner, best[row]));
+                let parts = vectors::<S>(&scores[n * candidates.len() + tile]);
+                let top = simd.reduce_max_f32s(parts[1..].iter().fold(parts[0], |top, &part| simd.max_f32s(top, part)));
+                // Not by `first_true_m32s`, which counts from the wrong end on AVX-512.
+                let mut lowest = beyond;
+                for (&part, &lanes) in parts.iter().zip(vectors::<S>(&LANES)) {
+                    let is_top = simd.equal_f32s(part, simd.splat_f32s(top));
+                    lowest = simd.min_f32s(lowest, simd.select_f32s(is_top, lanes, beyond));
                 }
+                let lane = simd.reduce_min_f32s(lowest) as usize;
+                let (winner, wins) = (&mut self.winners[row], (lane < TILE) & (top > best[row]));
+                (*winner, best[row]) = select_unpredictable(wins, (tile * TILE + lane, top), (*winner, best[row]));
             }
         }
     }
