@@ -9,8 +9,6 @@ const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 pub fn cross_check() -> Result<()> {
     let mut check = cargo();
     check.args(["check", "--package", "voicemap", "--package", "voicemap-plugin"]);
-    // Only macros and build scripts are compiled, and optimising them would double the time.
-    check.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
     // Compiling the C in SQLite and ring needs each system's own headers, and checking Rust needs neither.
     check.env("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1");
     for target in TARGETS {
