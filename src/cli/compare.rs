@@ -129,8 +129,7 @@ fn check_labels(manifest: &Path, entries: &[Entry], map: &Map) -> Result<()> {
 /// In the order in which they first appear.
 fn listen(entries: &[Entry], map: &Map, by_label: bool, listener: &Listener, progress: &Progress) -> Vec<Speaker> {
     let read = |entry: &Entry| {
-        let (reading, is_familiar) = map.read_with_familiarity(&progress.hear(listener, &entry.path)?.whole?, None);
-        is_familiar.then_some(reading)
+        Some(map.read(&progress.hear(listener, &entry.path)?.whole?, None)).filter(|reading| reading.familiar)
     };
     let readings: Vec<_> = entries.par_iter().map(read).collect();
     let mut speakers: Vec<Speaker> = Vec::new();

@@ -19,6 +19,7 @@ pub fn emotion_headline(scene: &Scene) -> (String, String) {
         (true, Some(label), _) => {
             (capitalised(&name(label)), format!("{} likely", percent(reading.probabilities[label])))
         }
+        (true, None, _) if !reading.familiar => ("Unsure".into(), "New to this map".into()),
         (true, None, Some(label)) => ("Unsure".into(), format!("perhaps {}", name(label))),
     }
 }
@@ -81,7 +82,9 @@ fn trail_points(scene: &Scene, place: MapPlace) -> Vec<TrailPoint> {
 fn readout(pen: &mut Pen, area: Rect, scene: &Scene, reading: Option<&Reading>) {
     let scale = pen.scale;
     let styles = &scene.emotions.styles;
-    let probability = |label: usize| reading.map(|reading| reading.probabilities[label]);
+    // Far from all that the map knows, such as on a held vowel, the nearest label would seem certain.
+    let probability =
+        |label: usize| reading.filter(|reading| reading.familiar).map(|reading| reading.probabilities[label]);
     let mut labels: Vec<usize> = (0..styles.len()).collect();
     labels.sort_by(|&a, &b| probability(b).unwrap_or(0.0).total_cmp(&probability(a).unwrap_or(0.0)));
     labels.truncate(MOST_BARS);

@@ -39,6 +39,13 @@ fn a_vowel_shows_its_letter_and_its_measures() {
 }
 
 #[test]
+fn a_held_vowel_gets_no_guess_at_an_emotion() {
+    let mut window = Window::open();
+    window.say(&spoken("a"));
+    assert!(window.shows("New to this map") && !window.shows("perhaps"));
+}
+
+#[test]
 fn freezing_holds_the_picture_and_scrubbing_goes_back_in_it() {
     let mut window = Window::open();
     window.say(&spoken("a"));

@@ -30,11 +30,13 @@ pub struct Reading {
     pub point: [f32; 2],
     /// The winner.
     pub unit: usize,
+    /// Whether the speech is like the training speech. If not, the probabilities say only which label is least far off.
+    pub familiar: bool,
     /// For each label.
     pub probabilities: Vec<f32>,
     /// The likeliest label.
     pub predicted: Option<usize>,
-    /// The same, if it is likely enough, the point lies in its region, and the speech is like the training speech.
+    /// The same, if it is likely enough, the point lies in its region, and the speech is familiar.
     pub verdict: Option<usize>,
     /// From 0 to 1, on an emotion map whose labels have a known [`affect`].
     pub arousal: Option<f32>,
@@ -64,13 +66,8 @@ pub struct Located<'a> {
 impl Map {
     /// The features must be of the map's set. A baseline is used if it is of that set too, and the map can use one.
     pub fn read(&self, features: &Features, baseline: Option<&Baseline>) -> Reading {
-        self.read_with_familiarity(features, baseline).0
-    }
-
-    /// Also says whether the speech is enough like the training speech to be given a verdict.
-    pub fn read_with_familiarity(&self, features: &Features, baseline: Option<&Baseline>) -> (Reading, bool) {
         let (located, sharpness) = self.locate(features, baseline);
-        (located.read(features.sharpness(sharpness)), located.familiar)
+        located.read(features.sharpness(sharpness))
     }
 
     /// Also gives the sharpness to read it with.
@@ -138,6 +135,6 @@ impl Located<'_> {
             predicted.filter(|&label| self.familiar && in_its_region && probabilities[label] >= SURE_PROBABILITY);
         let arousals = map.labels().iter().zip(&probabilities).map(|(label, p)| Some(p * affect(label)?.arousal));
         let arousal = arousals.sum::<Option<f32>>().filter(|_| predicted.is_some() && map.kind() == MapKind::Emotion);
-        Reading { point, unit: self.winner, probabilities, predicted, verdict, arousal }
+        Reading { point, unit: self.winner, familiar: self.familiar, probabilities, predicted, verdict, arousal }
     }
 }

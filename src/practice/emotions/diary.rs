@@ -51,12 +51,12 @@ impl Try {
 
     /// Whether the emotion that was meant is the likeliest.
     pub fn is_on_track(&self) -> bool {
-        self.reading.as_ref().is_some_and(|reading| reading.predicted == self.target)
+        self.reading.as_ref().is_some_and(|reading| reading.familiar && reading.predicted == self.target)
     }
 
-    /// Of the emotion that was meant.
+    /// Of the emotion that was meant. Absent for speech unlike the map's own, where it would mean nothing.
     pub fn probability(&self) -> Option<f32> {
-        Some(self.reading.as_ref()?.probabilities[self.target?])
+        Some(self.reading.as_ref().filter(|reading| reading.familiar)?.probabilities[self.target?])
     }
 }
 
@@ -162,9 +162,9 @@ impl Diary {
 
     /// A listener's approval counts before the map's probability. Without it, the emotion must be the likeliest.
     pub fn best(&self, emotion: &str) -> Option<&Try> {
-        let rank = |own: &Try| Some(f32::from(own.entry.approved == Some(true)) + own.probability()?);
+        let rank = |own: &Try| f32::from(own.entry.approved == Some(true)) + own.probability().unwrap_or(0.0);
         let ranked = self.tries_of(emotion).filter(|own| own.entry.approved.unwrap_or_else(|| own.is_on_track()));
-        ranked.filter_map(|own| Some((own, rank(own)?))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(own, _)| own)
+        ranked.max_by(|a, b| rank(a).total_cmp(&rank(b)))
     }
 
     /// The latest take of these words, said plainly at the microphone in use.

@@ -191,8 +191,8 @@ fn verdict(heard: &[(&Map, Features)], target: &str) -> std::result::Result<Verd
     let (labels, mut landings) = (first.labels(), Vec::new());
     let (mut probabilities, mut familiar) = (vec![0.0; labels.len()], false);
     for (map, features) in heard {
-        let (reading, is_familiar) = map.read_with_familiarity(features, None);
-        familiar |= is_familiar;
+        let reading = map.read(features, None);
+        familiar |= reading.familiar;
         probabilities.iter_mut().zip(&reading.probabilities).for_each(|(sum, own)| *sum += own / heard.len() as f32);
         let label = reading.predicted.and_then(|label| map.labels().get(label)).ok_or("the map names no vowels")?;
         landings.push(Landing { heard: label.clone(), unit: reading.unit, point: reading.point });

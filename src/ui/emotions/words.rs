@@ -47,6 +47,10 @@ pub fn verdict(own: &Try, labels: &[String]) -> (String, String) {
         (Some(false), ..) => ("Not there yet".to_owned(), by_map()),
         (None, Some(label), _) if Some(label) == own.target => (format!("Yes, that {}", sounded(meant)), likely),
         (None, Some(label), _) => (format!("That {}", sounded(&labels[label])), likely),
+        (None, None, Some(_)) if reading.is_some_and(|own| !own.familiar) => (
+            "The map is unsure".to_owned(),
+            "It has not learnt from speech like this. Unsure is not a miss.".to_owned(),
+        ),
         (None, None, Some(_)) if own.is_on_track() => {
             ("Unsure, but on the right track".to_owned(), format!("{likely} Unsure is not a miss."))
         }
