@@ -8,7 +8,7 @@ shift 2
 emodb=$(realpath "$VOICEMAP_DATA/emotion/emodb")
 cd "$(mktemp -d)"
 work=$PWD
-trap 'kill $(jobs -p) 2>/dev/null; sleep 2; kill -KILL $(jobs -p) 2>/dev/null; rm -rf "$work"' EXIT
+trap 'set +e; kill $(jobs -p) 2>/dev/null; sleep 2; kill -KILL $(jobs -p) 2>/dev/null; rm -rf "$work"' EXIT
 export HOME=$PWD XDG_RUNTIME_DIR=$PWD XDG_CONFIG_HOME=$PWD/.config VOICEMAP_HOME=$PWD PULSE_SERVER=unix:$PWD/socket
 export DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: JACK_DEFAULT_SERVER=voicemap-$$
 unset WAYLAND_DISPLAY
