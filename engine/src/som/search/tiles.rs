@@ -105,9 +105,9 @@ impl Tiles {
         for n in 0..V {
             let (tile, part) = ((first + n) / per_tile, (first + n) % per_tile);
             let last = if end == self.depth { &self.tile(tile)[end] } else { &Line([0.0; TILE]) };
-            for row in 0..ROWS {
+            for (row, sums) in sums.iter().enumerate() {
                 S::as_mut_simd_f32s(&mut out[row * stride + tile].0).0[part] =
-                    simd.add_f32s(sums[row][n], vectors::<S>(last)[part]);
+                    simd.add_f32s(sums[n], vectors::<S>(last)[part]);
             }
         }
     }
