@@ -3,6 +3,8 @@
 //! One channel is taken as it is, as from a file. A mix would weaken a voice that is on one input of many, add the
 //! others' noise to it, and cancel it where two have opposite polarity.
 
+use crate::analyzer::sound_or_silence;
+
 /// Short, so that a second speaker at a second microphone is followed within a syllable.
 const MEMORY_S: f64 = 0.5;
 /// Another channel must be 3 dB louder to take over, so that the two sides of one microphone do not take turns.
@@ -11,13 +13,6 @@ const WINNING_RATIO: f64 = 2.0;
 const SOUND_POWER: f64 = 1e-5;
 /// A level needs only some of the samples.
 const SURVEY_STEP: usize = 4;
-/// No converter and no mix gives a sample beyond this.
-const LARGEST_SAMPLE: f32 = 1e6;
-
-/// Silence in place of what is no sound: a NaN, an infinity, or another plugin's stray bits.
-pub(super) fn sound_or_silence(sample: f32) -> f32 {
-    if sample.abs() <= LARGEST_SAMPLE { sample } else { 0.0 }
-}
 
 pub(super) struct ChannelFinder {
     memory_frames: f64,

@@ -4,8 +4,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
-use super::channels::{ChannelFinder, sound_or_silence};
+use super::channels::ChannelFinder;
 use super::lane::{Arrival, Entry, Lane, Reason};
+use crate::analyzer::sound_or_silence;
 use crate::formats::audio::WavFormat;
 
 /// How far each reader may fall behind before sound is dropped.

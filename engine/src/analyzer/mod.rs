@@ -54,6 +54,12 @@ const STILL_A_VOWEL: f32 = 0.2;
 /// Under the quietest sound of 24-bit audio.
 const DIGITAL_SILENCE_DB: f32 = -150.0;
 
+/// Silence in place of what is no sound: a NaN, an infinity, or another plugin's stray bits.
+#[inline]
+pub fn sound_or_silence(sample: f32) -> f32 {
+    if sample.abs() <= LARGEST_SAMPLE { sample } else { 0.0 }
+}
+
 pub struct Analyzer {
     resampler: Resampler,
     cleaned: Vec<f32>,
@@ -97,7 +103,7 @@ impl Analyzer {
     fn push_dyn(&mut self, samples: &[f32], on_event: &mut dyn FnMut(Event)) {
         for piece in samples.chunks(PIECE_SAMPLES) {
             self.cleaned.clear();
-            self.cleaned.extend(piece.iter().map(|&sample| if sample.abs() <= LARGEST_SAMPLE { sample } else { 0.0 }));
+            self.cleaned.extend(piece.iter().copied().map(sound_or_silence));
             self.resampled.clear();
             self.resampler.push(&self.cleaned, &mut self.resampled);
             self.framer.push(&self.resampled, &mut |window| self.frames.measure(window, on_event));
